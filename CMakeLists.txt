@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(chiplane VERSION 0.1.0 LANGUAGES CXX)
+
+option(CHIPLANE_TESTS "Build the tests, test benches and benchmarks" ON)
+option(CHIPLANE_WERROR "Treat compiler warnings as errors" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(systemc)
+add_subdirectory(host)
+
+if(CHIPLANE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(testbenches)
+  add_subdirectory(benchmarks)
+endif()

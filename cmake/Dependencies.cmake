@@ -1,0 +1,19 @@
+# Everything comes from the system; scripts/install-deps installs it.
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
+
+# Debian builds SystemC as C++17, and its headers must be told so for C++20 code to link.
+set_property(TARGET PkgConfig::SYSTEMC APPEND PROPERTY
+  INTERFACE_COMPILE_DEFINITIONS SC_CPLUSPLUS=201703L)
+
+if(CHIPLANE_TESTS)
+  find_package(Catch2 REQUIRED)
+  find_package(verilator REQUIRED)
+  find_package(ZLIB REQUIRED)
+endif()

@@ -1,0 +1,1 @@
+# A folder uses only those above it.

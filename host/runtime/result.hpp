@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "spec/cycle_class.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// Byte counts and cycle classes cover the whole run. MACs are those of one inference.
+struct ChipResult {
+  std::vector<std::string> layers;  // none on a spare chip
+  Count macs = 0;
+  double mac_utilization = 0;
+  Bytes sram_peak_bytes = 0;
+  Bytes dram_bytes = 0;
+  CycleBreakdown cycles;
+};
+
+/// One direction of a chip-to-chip link.
+struct LinkResult {
+  Count from = 0;
+  Count to = 0;
+  Bytes payload_bytes = 0;
+  Bytes wire_bytes = 0;    // payload and headers
+  double utilization = 0;  // the share of the steady-state interval in which the wire is busy
+};
+
+struct LayerResult {
+  std::string name;
+  std::string op;
+  Count chip = 0;
+  Count macs = 0;
+  Bytes output_bytes = 0;
+  Cycles cycles = 0;  // in which it occupies a unit, in one inference
+  double mac_utilization = 0;
+};
+
+struct Bottleneck {
+  std::string kind;  // compute, sram, link, exchange, dram or host
+  std::string text;
+};
+
+struct Result {
+  std::string engine;
+  Count inferences = 0;
+  std::uint64_t seed = 0;
+  SystemSpec system;
+
+  std::string workload_name;
+  Count batch = 1;
+  Count macs = 0;
+  Count weights = 0;
+
+  Cycles total_cycles = 0;
+  Seconds load{0};
+  Seconds latency{0};
+  Seconds interval{0};  // between inferences in the steady state
+  double throughput_per_s = 0;
+  double mac_utilization = 0;
+  double effective_macs_per_s = 0;
+
+  bool verified = false;
+  std::string output_digest;
+
+  std::vector<ChipResult> chips;
+  std::vector<LinkResult> links;
+  std::vector<LayerResult> layers;  // without the input
+  Bottleneck bottleneck;
+};
+
+}  // namespace chiplane

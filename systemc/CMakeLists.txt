@@ -1,0 +1,1 @@
+chiplane_library(spec fmt::fmt)

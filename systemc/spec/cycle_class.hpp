@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <numeric>
+#include <string_view>
+
+#include "spec/units.hpp"
+
+namespace chiplane {
+
+/// What a MAC array is doing in a cycle. Every cycle of a run is in exactly one class.
+enum class CycleClass {
+  Mac,
+  Pipeline,
+  WeightLoad,
+  Vector,
+  SramConflict,
+  LinkIn,
+  LinkOut,
+  Upstream,
+  Downstream,
+  Exchange,
+  Dram,
+  Host,
+  Idle,
+};
+
+/// In the order of `CycleClass`.
+inline constexpr std::array<std::string_view, 13> kCycleClassNames = {
+    "mac",      "pipeline",   "weight_load", "vector", "sram_conflict", "link_in", "link_out",
+    "upstream", "downstream", "exchange",    "dram",   "host",          "idle"};
+
+struct CycleBreakdown {
+  std::array<Cycles, kCycleClassNames.size()> cycles{};
+
+  Cycles& operator[](CycleClass kind) { return cycles.at(static_cast<std::size_t>(kind)); }
+  Cycles operator[](CycleClass kind) const { return cycles.at(static_cast<std::size_t>(kind)); }
+  Cycles total() const { return std::accumulate(cycles.begin(), cycles.end(), Cycles{0}); }
+  Cycles transfer_stalls() const {
+    return (*this)[CycleClass::LinkIn] + (*this)[CycleClass::LinkOut];
+  }
+};
+
+}  // namespace chiplane

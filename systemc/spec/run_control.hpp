@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "spec/units.hpp"
+
+namespace chiplane {
+
+/// Asks for an FST waveform of one chip's core, over cycles [begin, end) counted from reset.
+struct WaveRequest {
+  std::filesystem::path file;
+  Count chip = 0;
+  Cycles begin = 0;
+  Cycles end = 20'000;
+};
+
+/// How a simulation is carried out and watched. Nothing here changes a figure.
+struct RunControl {
+  std::optional<WaveRequest> waves;
+  /// Steps every core one cycle at a time, with no running ahead and no skipping.
+  bool lockstep = false;
+  /// Called now and then with the share done, from 0 to 1.
+  std::function<void(double)> on_progress = [](double) {};
+  /// Called with a line for the user before a slow step, such as Verilating a new core shape.
+  std::function<void(const std::string&)> on_notice = [](const std::string&) {};
+};
+
+}  // namespace chiplane

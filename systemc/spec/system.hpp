@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/units.hpp"
+
+namespace chiplane {
+
+/// Each core's port to the rest of its chip.
+struct ExchangeSpec {
+  Bandwidth bandwidth{32e9};
+  Seconds latency{50e-9};
+};
+
+struct ArraySpec {
+  Count rows = 32;
+  Count cols = 32;
+  Count load_rows = 1;       // weight rows loaded a cycle
+  Count accumulators = 256;  // output positions summed at once
+};
+
+struct SramSpec {
+  Bytes size = 32 * kMiB;  // of the chip, split evenly among its cores
+  Count banks = 8;         // of each core
+};
+
+struct DramSpec {
+  Bytes size = 4 * kGiB;
+  Bandwidth bandwidth{16e9};
+  Seconds latency{100e-9};
+};
+
+struct ChipSpec {
+  Frequency clock{1e9};
+  Count cores = 1;
+  ExchangeSpec exchange;
+  ArraySpec array;
+  SramSpec sram;
+  std::optional<DramSpec> dram;
+
+  Bytes core_sram() const { return sram.size / cores; }
+};
+
+/// A line code: of every `wire_bits` sent, `data_bits` carry data.
+struct Encoding {
+  Count data_bits = 128;
+  Count wire_bits = 130;
+};
+
+/// A full-duplex link. Every figure is for one direction.
+struct LinkSpec {
+  Count width = 16;
+  Bandwidth lane_rate{1e9};
+  Encoding encoding;
+  Bytes payload = 256;
+  Bytes header = 16;
+  Seconds latency{100e-9};
+  Count credits = 64;
+
+  /// What the lanes carry after line coding, headers included.
+  Bandwidth bandwidth() const {
+    return {lane_rate.bytes_per_second * static_cast<double>(width * encoding.data_bits) /
+            static_cast<double>(encoding.wire_bits)};
+  }
+};
+
+struct MappingSpec {
+  /// The layers after which to cut. Without them the compiler balances the chips.
+  std::optional<std::vector<std::string>> cuts;
+  /// Where the cuts were given ("file:line" or "--set"), for messages about them.
+  std::string cuts_origin;
+  bool resident_weights = true;
+};
+
+/// Chips in a chain, each with its own link to the host.
+struct SystemSpec {
+  Count chips = 1;
+  ChipSpec chip;
+  LinkSpec link;
+  LinkSpec host_link;
+  MappingSpec mapping;
+};
+
+}  // namespace chiplane
