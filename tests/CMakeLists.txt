@@ -1,0 +1,17 @@
+include(Catch)
+
+add_library(chiplane_catch_main STATIC main.cpp)
+target_compile_options(chiplane_catch_main PRIVATE -O0)
+target_link_libraries(chiplane_catch_main PUBLIC Catch2::Catch2)
+
+# chiplane_tests(FOLDER [DEPENDENCY...]) builds FOLDER/*.cpp as FOLDER_tests, and gives each test
+# case a process of its own. Tests are not optimised: they take longer to compile than to run.
+function(chiplane_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} chiplane_catch_main chiplane_options)
+  catch_discover_tests(${folder}_tests TEST_PREFIX "${folder}: ")
+endfunction()
+

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace chiplane {
+
+/// One `--set KEY=VALUE`. The key has dots (`chip.sram.size`), and the value is YAML.
+struct Override {
+  std::string key;
+  std::string value;
+};
+
+/// Splits at the first `=`. Whether the key exists is for the reader of the system or workload.
+Override parse_override(std::string_view key_equals_value);
+
+/// Whether the override is for the workload's reader, and not the system's.
+bool is_for_workload(const Override& setting);
+
+}  // namespace chiplane

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/overrides.hpp"
+#include "model/model.hpp"
+
+namespace chiplane {
+
+/// Reads a workload file, or else the preset of that name. Applies the `workload.*` overrides and
+/// skips the rest. Throws `InputError`.
+Model load_workload(const std::string& file_or_preset, const std::vector<Override>& overrides = {});
+
+}  // namespace chiplane
