@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "spec/units.hpp"
+
+// Numbers as a person reads them. Nothing here depends on the locale.
+namespace chiplane {
+
+/// "4,089,184,256"
+std::string grouped(Count value);
+/// "1 chip", "2 chips"
+std::string counted(Count value, std::string_view noun);
+/// Four significant digits, or all of the whole part: "0.001234", "441.0", "12,346".
+std::string rounded(double value);
+/// With an SI prefix, to four significant digits at most: "4.521 ms", "1 GHz".
+std::string with_prefix(double value, std::string_view unit);
+/// "512 B", "11.3 MiB"
+std::string rounded_size(Bytes size);
+/// "88.1%". Only exactly none is "0%" and only exactly all is "100%".
+std::string percent(double share);
+/// `share` of `width` columns, filled in: "#####.....".
+std::string bar(double share, int width);
+
+}  // namespace chiplane

@@ -1,0 +1,138 @@
+#include "report/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "config/system_json.hpp"
+
+namespace chiplane {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Rises only when a field is removed or changes its meaning.
+constexpr int kSchema = 1;
+
+/// A name that is not UTF-8 gets replacement characters, and does not cost the user the run.
+std::string dump(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename Item, typename Convert>
+Json array_of(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+Json cycles_json(const CycleBreakdown& breakdown) {
+  Json classes;
+  for (std::size_t i = 0; i < kCycleClassNames.size(); ++i) {
+    classes[std::string(kCycleClassNames.at(i))] = breakdown.cycles.at(i);
+  }
+  return classes;
+}
+
+Json chip_json(const ChipResult& chip) {
+  return {
+      {"layers", chip.layers},
+      {"macs", chip.macs},
+      {"mac_utilization", chip.mac_utilization},
+      {"sram_peak_bytes", chip.sram_peak_bytes},
+      {"dram_bytes", chip.dram_bytes},
+      {"cycles", cycles_json(chip.cycles)},
+  };
+}
+
+Json link_json(const LinkResult& link) {
+  return {
+      {"from", link.from},
+      {"to", link.to},
+      {"payload_bytes", link.payload_bytes},
+      {"wire_bytes", link.wire_bytes},
+      {"utilization", link.utilization},
+  };
+}
+
+Json layer_result_json(const LayerResult& layer) {
+  return {
+      {"name", layer.name},
+      {"op", layer.op},
+      {"chip", layer.chip},
+      {"macs", layer.macs},
+      {"output_bytes", layer.output_bytes},
+      {"cycles", layer.cycles},
+      {"mac_utilization", layer.mac_utilization},
+  };
+}
+
+Json workload_json(const std::string& name, Count batch, Count macs, Count weights) {
+  return {{"name", name}, {"batch", batch}, {"macs", macs}, {"weights", weights}};
+}
+
+Json shape_json(const Shape& shape) { return {shape.height, shape.width, shape.channels}; }
+
+Json layer_json(const Model& model, LayerId id) {
+  const Layer& layer = model.layers[id];
+  return {
+      {"name", layer.name},
+      {"op", name_of(layer.op)},
+      {"inputs", array_of(layer.inputs, [&](LayerId input) { return model.layers[input].name; })},
+      {"shape", shape_json(layer.shape)},
+      {"macs", model.macs(id)},
+      {"weights", model.weights(id)},
+      {"output_bytes", model.output_bytes(id)},
+  };
+}
+
+Json preset_json(const Preset& preset) {
+  return {{"kind", preset.kind}, {"name", preset.name}, {"description", preset.description}};
+}
+
+}  // namespace
+
+std::string json_report(const Result& result) {
+  return dump({
+      {"schema", kSchema},
+      {"engine", result.engine},
+      {"inferences", result.inferences},
+      {"seed", result.seed},
+      {"system", to_json(result.system)},
+      {"workload", workload_json(result.workload_name, result.batch, result.macs, result.weights)},
+      {"total_cycles", result.total_cycles},
+      {"load_s", result.load.count()},
+      {"latency_s", result.latency.count()},
+      {"interval_s", result.interval.count()},
+      {"throughput_per_s", result.throughput_per_s},
+      {"mac_utilization", result.mac_utilization},
+      {"effective_macs_per_s", result.effective_macs_per_s},
+      {"verified", result.verified},
+      {"output_digest", result.output_digest},
+      {"chips", array_of(result.chips, chip_json)},
+      {"links", array_of(result.links, link_json)},
+      {"layers", array_of(result.layers, layer_result_json)},
+      {"bottleneck", {{"kind", result.bottleneck.kind}, {"text", result.bottleneck.text}}},
+  });
+}
+
+std::string json_report(const Model& model) {
+  Json workload = workload_json(model.name, model.batch, model.macs(), model.weights());
+  workload["input"] = shape_json(model.layers[kInput].shape);
+  Json layers = Json::array();
+  for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
+    layers.push_back(layer_json(model, id));
+  }
+  return dump({
+      {"schema", kSchema},
+      {"workload", workload},
+      {"layers", layers},
+      {"assumptions", model.assumptions},
+  });
+}
+
+std::string json_report(const std::vector<Preset>& presets) {
+  return dump({{"schema", kSchema}, {"presets", array_of(presets, preset_json)}});
+}
+
+}  // namespace chiplane

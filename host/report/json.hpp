@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/presets.hpp"
+#include "model/model.hpp"
+#include "runtime/result.hpp"
+
+// Reports for scripts, described in docs/results.md. The same value always gives the same bytes.
+namespace chiplane {
+
+std::string json_report(const Result& result);
+std::string json_report(const Model& model);
+std::string json_report(const std::vector<Preset>& presets);
+
+}  // namespace chiplane

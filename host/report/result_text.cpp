@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "report/figures.hpp"
+#include "report/text.hpp"
+#include "report/typeset.hpp"
+
+namespace chiplane {
+namespace {
+
+using enum Align;
+
+constexpr std::size_t kNameWidth = 22;
+constexpr std::size_t kChipsPerBlock = 8;
+/// Beyond this, the meanings of the cycle classes no longer fit beside the figures.
+constexpr std::size_t kMostChipsWithMeanings = 4;
+
+std::string_view meaning_of(CycleClass kind) {
+  switch (kind) {
+    case CycleClass::Mac: return "multiplying";
+    case CycleClass::Pipeline: return "filling, draining, between instructions";
+    case CycleClass::WeightLoad: return "waiting for weights from SRAM";
+    case CycleClass::Vector: return "waiting for the vector unit";
+    case CycleClass::SramConflict: return "waiting for an SRAM bank";
+    case CycleClass::LinkIn: return "waiting for the link to deliver";
+    case CycleClass::LinkOut: return "waiting for the link to drain";
+    case CycleClass::Upstream: return "waiting for another chip to produce";
+    case CycleClass::Downstream: return "waiting for another chip to make room";
+    case CycleClass::Exchange: return "waiting for another core";
+    case CycleClass::Dram: return "waiting for DRAM";
+    case CycleClass::Host: return "waiting for the host link";
+    case CycleClass::Idle: return "without work";
+  }
+  return {};
+}
+
+std::string describe(const ChipSpec& chip) {
+  return fmt::format("{} of {} x {} MACs at {}, {} of SRAM, {}", counted(chip.cores, "core"),
+                     chip.array.rows, chip.array.cols, with_prefix(chip.clock.hertz, "Hz"),
+                     exact_size(chip.sram.size),
+                     chip.dram ? exact_size(chip.dram->size) + " of DRAM" : "no DRAM");
+}
+
+std::string describe(const LinkSpec& link) {
+  return fmt::format("{}, {} each way, {} of latency", counted(link.width, "lane"),
+                     with_prefix(link.bandwidth().bytes_per_second, "B/s"),
+                     with_prefix(link.latency.count(), "s"));
+}
+
+std::string headline(const Result& result) {
+  return fmt::format("{} on {}\n", shortened(result.workload_name, 80),
+                     counted(result.system.chips, "chip"));
+}
+
+std::string summary(const Result& result) {
+  const auto time = [](Seconds span) { return with_prefix(span.count(), "s"); };
+  Table table({Left, Left});
+  table.add({"Workload", fmt::format("{}, {}, batch {}", counted(result.macs, "MAC"),
+                                     counted(result.weights, "weight"), result.batch)});
+  table.add({"Chip", describe(result.system.chip)});
+  if (result.system.chips > 1) {
+    table.add({"Link", describe(result.system.link)});
+  }
+  table.add(
+      {"Run", fmt::format("{} in {}, {} engine, seed {}", counted(result.inferences, "inference"),
+                          counted(result.total_cycles, "cycle"), result.engine, result.seed)});
+  table.add({});
+  table.add({"Latency", time(result.latency)});
+  table.add({"Throughput", fmt::format("{} samples/s, an inference every {}",
+                                       rounded(result.throughput_per_s), time(result.interval))});
+  table.add({"MAC utilisation", fmt::format("{}, {}", percent(result.mac_utilization),
+                                            with_prefix(result.effective_macs_per_s, "MAC/s"))});
+  table.add({"Weight load", time(result.load) + ", once, before the run"});
+  table.add({"Verified", fmt::format("{}, output digest {}", result.verified ? "yes" : "no",
+                                     result.output_digest)});
+  return table.text();
+}
+
+std::string span_of(const std::vector<std::string>& layers) {
+  if (layers.empty()) {
+    return "none: this chip is idle";
+  }
+  const std::string first = shortened(layers.front(), kNameWidth);
+  return layers.size() == 1 ? first : first + " to " + shortened(layers.back(), kNameWidth);
+}
+
+std::string chips(const Result& result) {
+  Table table({Right, Right, Left, Right, Right, Right});
+  table.add({"chip", "layers", "first to last", "SRAM peak", "DRAM moved", "MAC util."});
+  for (std::size_t i = 0; i < result.chips.size(); ++i) {
+    const ChipResult& chip = result.chips[i];
+    table.add({std::to_string(i), grouped(std::ssize(chip.layers)), span_of(chip.layers),
+               rounded_size(chip.sram_peak_bytes), rounded_size(chip.dram_bytes),
+               percent(chip.mac_utilization)});
+  }
+  return "Chips\n" + table.text();
+}
+
+/// A column for each of the chips [begin, end), and a row for each class that any chip was in.
+std::string cycle_block(const std::vector<ChipResult>& chips, std::size_t begin, std::size_t end) {
+  std::vector<Align> columns(end - begin + 2, Right);
+  columns.front() = columns.back() = Left;
+  Table table(columns);
+
+  const auto add_row = [&](std::string_view label, std::string_view meaning, auto cell_of) {
+    std::vector<std::string> row{std::string(label)};
+    for (std::size_t chip = begin; chip < end; ++chip) {
+      row.push_back(fmt::format("{:>7}", cell_of(chip)));
+    }
+    row.emplace_back(chips.size() <= kMostChipsWithMeanings ? meaning : "");
+    table.add(row);
+  };
+  const auto share = [&](std::size_t chip, Cycles part) {
+    const auto total = static_cast<double>(chips[chip].cycles.total());
+    return part == 0 ? "-" : percent(static_cast<double>(part) / total);
+  };
+
+  add_row("", "", [](std::size_t chip) { return fmt::format("chip {}", chip); });
+  for (std::size_t i = 0; i < kCycleClassNames.size(); ++i) {
+    const auto kind = static_cast<CycleClass>(i);
+    if (std::ranges::any_of(chips, [&](const auto& chip) { return chip.cycles[kind] != 0; })) {
+      add_row(kCycleClassNames.at(i), meaning_of(kind),
+              [&](std::size_t chip) { return share(chip, chips[chip].cycles[kind]); });
+    }
+  }
+  add_row("", "", [](std::size_t) { return "-------"; });
+  add_row("transfer stalls", "link_in + link_out",
+          [&](std::size_t chip) { return share(chip, chips[chip].cycles.transfer_stalls()); });
+  return table.text();
+}
+
+std::string cycles(const Result& result) {
+  std::string text = "Where each MAC array's cycles go\n";
+  for (std::size_t begin = 0; begin < result.chips.size(); begin += kChipsPerBlock) {
+    const std::size_t end = std::min(begin + kChipsPerBlock, result.chips.size());
+    text += cycle_block(result.chips, begin, end) + '\n';
+  }
+  text += "  Cycle classes and bytes moved cover the whole run, fill and drain included.\n";
+  return text + (result.inferences > 1
+                     ? "  Throughput and utilisation are of the steady state.\n"
+                     : "  One inference has no steady state, so throughput and utilisation are "
+                       "over its latency.\n");
+}
+
+std::string links(const Result& result) {
+  Table table({Right, Right, Right, Right, Right, Left});
+  table.add({"from", "to", "payload", "on the wire", "utilisation"});
+  for (const LinkResult& link : result.links) {
+    table.add({grouped(link.from), grouped(link.to), rounded_size(link.payload_bytes),
+               rounded_size(link.wire_bytes), percent(link.utilization),
+               bar(link.utilization, 25)});
+  }
+  return "Links\n" + table.text();
+}
+
+std::string bottleneck(const Bottleneck& found) {
+  return fmt::format("Bottleneck: {}\n{}", found.kind, paragraph("  ", found.text));
+}
+
+}  // namespace
+
+std::string text_report(const Result& result) {
+  std::string text = fmt::format("{}\n{}\n{}\n{}\n", headline(result), summary(result),
+                                 chips(result), cycles(result));
+  if (!result.links.empty()) {
+    text += links(result) + '\n';
+  }
+  return text + bottleneck(result.bottleneck);
+}
+
+}  // namespace chiplane

@@ -1,0 +1,230 @@
+#include <sstream>
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "report/csv.hpp"
+#include "report/figures.hpp"
+#include "report/json.hpp"
+#include "report/text.hpp"
+#include "report/typeset.hpp"
+
+namespace chiplane {
+namespace {
+
+using Catch::Contains;
+using nlohmann::json;
+
+/// A chain whose last chip is spare. No two figures are alike, so a swap of two would show.
+Result sample_result(Count chips = 3, const std::string& stem = "conv") {
+  Result result{.engine = "rtl",
+                .inferences = 4,
+                .seed = 7,
+                .system = {.chips = chips},
+                .workload_name = "net",
+                .batch = 2,
+                .macs = 431'424'096'174'080,
+                .weights = 25'502'912,
+                .total_cycles = 1000,
+                .load = Seconds{850e-6},
+                .latency = Seconds{4.5e-3},
+                .interval = Seconds{2.5e-3},
+                .throughput_per_s = 800,
+                .mac_utilization = 0.875,
+                .effective_macs_per_s = 1.8e12,
+                .verified = true,
+                .output_digest = "0123456789abcdef",
+                .bottleneck = {"link", "The link from chip 0 to chip 1 sets the pace."}};
+  for (Count i = 0; i + 1 < chips; ++i) {
+    const std::string name = stem + std::to_string(i);
+    result.chips.push_back({{name + "a", name + "b", name + "c"}, 900, 0.75, 3 * kMiB, 5 * kGiB});
+    result.chips.back().cycles.cycles = {700, 11, 12, 13, 14, 100, 50, 15, 16, 17, 18, 19, 15};
+    result.links.push_back({i, i + 1, 64 * kKiB, 68 * kKiB, 0.4});
+    result.layers.push_back({name + "a", "conv", i, 300, 64, 21, 0.625});
+  }
+  result.chips.emplace_back().cycles[CycleClass::Idle] = result.total_cycles;
+  return result;
+}
+
+Model sample_model() {
+  return {.name = "block",
+          .batch = 2,
+          .layers = {{.name = "input", .shape = {5, 7, 3}},
+                     {.name = "a", .op = Op::Conv, .inputs = {0}, .shape = {5, 7, 3}},
+                     {.name = "sum", .op = Op::Add, .inputs = {0, 1}, .shape = {5, 7, 3}}},
+          .assumptions = {"weights are generated"}};
+}
+
+/// `text` with each run of spaces as one, so that a test need not count a table's padding.
+std::string squeezed(std::string text) {
+  const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), both_spaces), text.end());
+  return text;
+}
+
+std::string csv_row_for(const std::string& name) {
+  const std::string csv = csv_report({.layers = {{.name = name, .op = "add"}}});
+  return csv.substr(csv.find('\n') + 1);
+}
+
+TEST_CASE("figures roll over to the next unit as they round") {
+  CHECK(grouped(999) == "999");
+  CHECK(grouped(-123'456) == "-123,456");
+  CHECK(rounded(0.00123449) == "0.001234");
+  CHECK(rounded(999.96) == "1,000");
+  CHECK(rounded(12'345.6) == "12,346");
+  CHECK(with_prefix(0, "s") == "0 s");
+  CHECK(with_prefix(100e-9, "s") == "100 ns");
+  CHECK(with_prefix(999.97e-6, "s") == "1 ms");
+  CHECK(with_prefix(12'000, "s") == "12,000 s");
+  CHECK(with_prefix(999.97e6, "Hz") == "1 GHz");
+  CHECK(rounded_size(1023) == "1023 B");
+  CHECK(rounded_size(kMiB - 1) == "1.0 MiB");
+}
+
+TEST_CASE("a share never rounds to none or all") {
+  CHECK(percent(0) == "0%");
+  CHECK(percent(1e-9) == "<0.1%");
+  CHECK(percent(0.99999) == ">99.9%");
+  CHECK(percent(1) == "100%");
+}
+
+TEST_CASE("names keep their letters and lose their controls") {
+  CHECK(printable_lines("größe\r\n\xff") == "größe\\x0d\n\\xff");
+  CHECK(shortened("encoder.layer.11.output", 11) == "enco...tput");
+  CHECK(shortened("畳み込み畳み込み", 11) == "畳...み");
+}
+
+TEST_CASE("a table aligns by columns and not by bytes") {
+  Table table({Align::Left, Align::Right});
+  table.add({"größe", "1"});
+  table.add({"畳み", "22"});
+  table.add({""});
+  CHECK(table.text() == "  größe   1\n  畳み   22\n\n");
+}
+
+TEST_CASE("the text of a run gives each figure beside its name") {
+  const std::string text = squeezed(text_report(sample_result()));
+  for (const char* line : {
+           "net on 3 chips\n",
+           "Latency 4.5 ms\n",
+           "Throughput 800.0 samples/s, an inference every 2.5 ms\n",
+           "MAC utilisation 87.5%, 1.8 TMAC/s\n",
+           "Weight load 850 us",
+           "Verified yes, output digest 0123456789abcdef\n",
+           " 1 3 conv1a to conv1c 3.0 MiB 5.0 GiB 75.0%\n",
+           " 2 0 none: this chip is idle 0 B 0 B 0%\n",
+           " mac 70.0% 70.0% - ",
+           " idle 1.5% 1.5% 100% ",
+           " transfer stalls 15.0% 15.0% - ",
+           " 1 2 64.0 KiB 68.0 KiB 40.0% ",
+           "fill and drain included",
+           "utilisation are of the steady state",
+           "Bottleneck: link\n The link from chip 0 to chip 1 sets the pace.\n",
+       }) {
+    CHECK_THAT(text, Contains(line));
+  }
+}
+
+TEST_CASE("the text of one inference on one chip claims no steady state and no link") {
+  Result result = sample_result(1);
+  result.inferences = 1;
+  CHECK_THAT(text_report(result), Contains("no steady state") && !Contains("Link"));
+}
+
+TEST_CASE("the text of a run fits the page with any number of chips") {
+  const Count chips = GENERATE(1, 4, 5, 8, 9, 16);
+  Result result = sample_result(chips, std::string(300, 'x') + '\x1b');
+  for (int i = 0; i < 40; ++i) {
+    result.bottleneck.text += " Again.";
+  }
+  const std::string text = text_report(result);
+  CHECK_THAT(text, Contains("chip " + std::to_string(chips - 1)) && !Contains("\x1b"));
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    CAPTURE(line);
+    CHECK(line.size() <= kPageWidth);
+  }
+}
+
+TEST_CASE("the JSON of a run has exactly the documented fields") {
+  json report = json::parse(json_report(sample_result(2)));
+  CHECK(report["system"]["chips"] == 2);
+  CHECK(report["chips"][1]["layers"] == json::array());
+  report.erase("system");
+  report["chips"].erase(1);
+  CHECK(report == json::parse(R"({
+    "schema": 1, "engine": "rtl", "inferences": 4, "seed": 7,
+    "workload": {"name": "net", "batch": 2, "macs": 431424096174080, "weights": 25502912},
+    "total_cycles": 1000, "load_s": 850e-6, "latency_s": 4.5e-3, "interval_s": 2.5e-3,
+    "throughput_per_s": 800, "mac_utilization": 0.875, "effective_macs_per_s": 1.8e12,
+    "verified": true, "output_digest": "0123456789abcdef",
+    "chips": [{
+      "layers": ["conv0a", "conv0b", "conv0c"], "macs": 900, "mac_utilization": 0.75,
+      "sram_peak_bytes": 3145728, "dram_bytes": 5368709120,
+      "cycles": {"mac": 700, "pipeline": 11, "weight_load": 12, "vector": 13, "sram_conflict": 14,
+                 "link_in": 100, "link_out": 50, "upstream": 15, "downstream": 16, "exchange": 17,
+                 "dram": 18, "host": 19, "idle": 15}}],
+    "links": [{"from": 0, "to": 1, "payload_bytes": 65536, "wire_bytes": 69632,
+               "utilization": 0.4}],
+    "layers": [{"name": "conv0a", "op": "conv", "chip": 0, "macs": 300, "output_bytes": 64,
+                "cycles": 21, "mac_utilization": 0.625}],
+    "bottleneck": {"kind": "link", "text": "The link from chip 0 to chip 1 sets the pace."}})"));
+}
+
+TEST_CASE("JSON keeps large integers exact, empty lists as lists and odd names as text") {
+  CHECK_THAT(json_report(sample_result()), Contains(R"("macs": 431424096174080,)"));
+  CHECK(json::parse(json_report(sample_result(1)))["links"] == json::array());
+  CHECK(json::parse(json_report(sample_result(2, "\"\n\xff")))["layers"][0]["name"] ==
+        "\"\n\uFFFD0a");
+}
+
+TEST_CASE("CSV has one row a layer") {
+  CHECK(csv_report(sample_result()) ==
+        "name,op,chip,macs,output_bytes,cycles,mac_utilization\n"
+        "conv0a,conv,0,300,64,21,0.625\n"
+        "conv1a,conv,1,300,64,21,0.625\n");
+}
+
+TEST_CASE("a name in CSV is one field and never a formula") {
+  const auto [name, field] = GENERATE(table<std::string, std::string>({
+      {"a-b", "a-b"},
+      {"a,b", R"("a,b")"},
+      {"a\nb", "\"a\nb\""},
+      {R"(a "b")", R"("a ""b""")"},
+      {"a;=1", R"("a;=1")"},
+      {"=SUM(1,2)", R"csv("'=SUM(1,2)")csv"},
+      {"+1", "'+1"},
+      {"-1", "'-1"},
+      {" @a", "' @a"},
+  }));
+  CHECK(csv_row_for(name) == field + ",add,0,0,0,0,0\n");
+}
+
+TEST_CASE("a workload is shown with its counts for the whole batch") {
+  CHECK(json::parse(json_report(sample_model())) == json::parse(R"({
+    "schema": 1,
+    "workload": {"name": "block", "batch": 2, "macs": 630, "weights": 9, "input": [5, 7, 3]},
+    "layers": [{"name": "a", "op": "conv", "inputs": ["input"], "shape": [5, 7, 3],
+                "macs": 630, "weights": 9, "output_bytes": 210},
+               {"name": "sum", "op": "add", "inputs": ["input", "a"], "shape": [5, 7, 3],
+                "macs": 0, "weights": 0, "output_bytes": 210}],
+    "assumptions": ["weights are generated"]})"));
+  CHECK_THAT(squeezed(text_report(sample_model())),
+             Contains("block: 2 layers, 630 MACs, 9 weights, batch 2\n") &&
+                 Contains(" a conv 5x7x3 630 9 210\n sum add 5x7x3 - - 210 input, a\n") &&
+                 Contains("- weights are generated\n"));
+}
+
+TEST_CASE("presets are listed by kind") {
+  const std::vector<Preset> presets = {{"system", "edge", "Two chips"},
+                                       {"workload", "mlp", "Flat"}};
+  CHECK(text_report(presets) ==
+        "system presets\n  edge  Two chips\n\nworkload presets\n  mlp   Flat\n");
+  CHECK(json::parse(json_report(presets)) == json::parse(R"({"schema": 1, "presets": [
+    {"kind": "system", "name": "edge", "description": "Two chips"},
+    {"kind": "workload", "name": "mlp", "description": "Flat"}]})"));
+}
+
+}  // namespace
+}  // namespace chiplane
