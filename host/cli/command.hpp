@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+
+// A subcommand is plain data, so that only the parser's file pays for compiling CLI11.
+namespace chiplane {
+
+/// An option when its name starts with "--", and otherwise a positional that must be given.
+struct Parameter {
+  std::string name;
+  std::string value;  // as help shows it, such as "FILE"; empty for a flag or a positional
+  std::string help;
+  bool repeats = false;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  std::string examples;
+  /// Reports a failure by throwing.
+  void (*execute)(const Arguments&) = nullptr;
+};
+
+Command run_command();
+Command inspect_command();
+Command list_command();
+
+}  // namespace chiplane

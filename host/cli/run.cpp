@@ -1,0 +1,149 @@
+#include "runtime/run.hpp"
+
+#include <iostream>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/command.hpp"
+#include "config/system_file.hpp"
+#include "import/workload.hpp"
+#include "report/csv.hpp"
+#include "report/json.hpp"
+#include "report/outputs.hpp"
+#include "report/progress.hpp"
+#include "report/text.hpp"
+
+namespace chiplane {
+namespace {
+
+constexpr Count kMostInferences = 10'000;
+
+void check_engine(const Arguments& arguments) {
+  if (arguments.has("--engine") && arguments.text("--engine") != "rtl") {
+    throw InputError(fmt::format("--engine: found '{}', expected rtl, which is the only engine",
+                                 arguments.text("--engine")));
+  }
+}
+
+std::pair<Cycles, Cycles> parse_window(std::string_view text) {
+  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+    const auto begin = parse_decimal(text.substr(0, colon));
+    const auto end = parse_decimal(text.substr(colon + 1));
+    if (begin && end && *begin < *end && std::in_range<Cycles>(*end)) {
+      return {*begin, *end};
+    }
+  }
+  throw InputError(fmt::format(
+      "--waves-window: found '{}', expected BEGIN:END in cycles with BEGIN below END, as in 0:5000",
+      text));
+}
+
+std::optional<WaveRequest> wave_request(const Arguments& arguments, const SystemSpec& system) {
+  if (!arguments.has("--waves")) {
+    for (const char* option : {"--waves-window", "--waves-chip"}) {
+      if (arguments.has(option)) {
+        throw InputError(fmt::format("{} needs --waves FILE", option));
+      }
+    }
+    return std::nullopt;
+  }
+  WaveRequest waves{.file = arguments.text("--waves")};
+  if (const auto chip = arguments.number("--waves-chip", 0, system.chips - 1)) {
+    waves.chip = static_cast<Count>(*chip);
+  }
+  if (arguments.has("--waves-window")) {
+    std::tie(waves.begin, waves.end) = parse_window(arguments.text("--waves-window"));
+  }
+  return waves;
+}
+
+RunOptions run_options(const Arguments& arguments, const SystemSpec& system) {
+  RunOptions options;
+  if (const auto inferences = arguments.number("--inferences", 1, kMostInferences)) {
+    options.inferences = static_cast<Count>(*inferences);
+  }
+  if (const auto seed = arguments.number("--seed", 0, std::numeric_limits<std::uint64_t>::max())) {
+    options.seed = *seed;
+  }
+  options.control.waves = wave_request(arguments, system);
+  options.control.lockstep = arguments.has("--lockstep");
+  return options;
+}
+
+Result run_with_progress(const SystemSpec& system, const Model& model, RunOptions options) {
+  Progress progress(std::cerr, Progress::style_for(STDERR_FILENO));
+  options.control.on_progress = [&](double done) { progress.update(done); };
+  options.control.on_notice = [&](const std::string& line) { progress.notice(line); };
+  return run(system, model, options);
+}
+
+void execute(const Arguments& arguments) {
+  check_engine(arguments);
+  const std::vector<Override> overrides = arguments.overrides();
+  const SystemSpec system = load_system(arguments.text("SYSTEM"), overrides);
+  const Model model = load_workload(arguments.text("WORKLOAD"), overrides);
+  const RunOptions options = run_options(arguments, system);
+
+  Result result;
+  Outputs outputs({arguments.text("SYSTEM"), arguments.text("WORKLOAD")});
+  if (arguments.has("--json")) {
+    outputs.add("--json", arguments.text("--json"), [&] { return json_report(result); });
+  }
+  if (arguments.has("--csv")) {
+    outputs.add("--csv", arguments.text("--csv"), [&] { return csv_report(result); });
+  }
+  if (arguments.has("--waves")) {
+    // The simulation writes it directly, so that it survives the failure that it is to explain.
+    outputs.reserve("--waves", arguments.text("--waves"));
+  }
+  outputs.add_default([&] { return text_report(result); });
+
+  result = arguments.has("--quiet") ? run(system, model, options)
+                                    : run_with_progress(system, model, options);
+  outputs.write();
+}
+
+}  // namespace
+
+Command run_command() {
+  const RunOptions usual;
+  const WaveRequest usual_waves;
+  return {
+      .name = "run",
+      .summary = "Simulate a workload on a system, and verify its outputs",
+      .parameters =
+          {
+              {"SYSTEM", "", "A system file, or a preset such as edge"},
+              {"WORKLOAD", "", "A workload file, or a preset such as resnet50"},
+              {"--set", "KEY=VALUE", "Override a key of the system or workload; may repeat", true},
+              {"--engine", "NAME", "What simulates the cores: rtl"},
+              {"--inferences", "N",
+               fmt::format("How many to run, from 1 to {} (default {})", kMostInferences,
+                           usual.inferences)},
+              {"--seed", "N",
+               fmt::format("Seed of the generated weights and inputs (default {})", usual.seed)},
+              {"--json", "FILE", "Write the whole result as JSON; - is standard output"},
+              {"--csv", "FILE", "Write one row a layer as CSV; - is standard output"},
+              {"--waves", "FILE", "Write an FST waveform of one chip's core"},
+              {"--waves-window", "BEGIN:END",
+               fmt::format("The cycles to record, counted from reset (default {}:{})",
+                           usual_waves.begin, usual_waves.end)},
+              {"--waves-chip", "N",
+               fmt::format("The chip to record (default {})", usual_waves.chip)},
+              {"--lockstep", "", "Step one cycle at a time: slower, with the same figures"},
+              {"--quiet", "", "Show no progress or notices"},
+          },
+      .examples =
+          "Examples:\n"
+          "  chiplane run edge resnet50\n"
+          "  chiplane run edge resnet18 --set link.width=4 --set chip.sram.size=8MiB --json "
+          "out.json",
+      .execute = execute,
+  };
+}
+
+}  // namespace chiplane
