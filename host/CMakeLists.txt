@@ -1,1 +1,16 @@
 # A folder uses only those above it.
+chiplane_library(config chiplane_spec nlohmann_json::nlohmann_json yaml-cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake)
+chiplane_embed_presets(chiplane_config)
+chiplane_library(model chiplane_spec)
+chiplane_library(import chiplane_config chiplane_model)
+chiplane_library(report chiplane_config chiplane_model)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(chiplane ${cli_sources})
+set_target_properties(chiplane PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(chiplane PRIVATE CHIPLANE_VERSION="${PROJECT_VERSION}")
+# It only parses arguments, and optimising CLI11 would double the time that it takes to compile.
+target_compile_options(chiplane PRIVATE -O0)
+target_link_libraries(chiplane PRIVATE
+  chiplane_import chiplane_runtime chiplane_report CLI11::CLI11 chiplane_options)

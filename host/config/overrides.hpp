@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "config/yaml.hpp"
+
 namespace chiplane {
 
 /// One `--set KEY=VALUE`. The key has dots (`chip.sram.size`), and the value is YAML.
@@ -16,5 +18,8 @@ Override parse_override(std::string_view key_equals_value);
 
 /// Whether the override is for the workload's reader, and not the system's.
 bool is_for_workload(const Override& setting);
+
+/// The override as the nested maps that a file would hold, all at the place "--set".
+config::Node to_node(const Override& setting);
 
 }  // namespace chiplane

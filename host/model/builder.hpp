@@ -5,19 +5,12 @@
 #include <string>
 
 #include "model/model.hpp"
+#include "model/shape_rules.hpp"
 
 namespace chiplane {
 
-inline constexpr Count kMaxLayers = 10'000;
-inline constexpr Count kMaxBatch = 65'536;
-inline constexpr Count kMaxDimension = Count{1} << 24;
-inline constexpr Count kMaxElements = Count{1} << 40;  // of a tensor, with its batch
-inline constexpr Count kMaxWindow = 4'096;             // kernel, stride, dilation and pad
-inline constexpr Count kMaxScale = 64;
-inline constexpr Count kMaxInputs = 64;
-
 /// Grows a model layer by layer, so that every model is valid and all its counts fit a `Count`.
-/// Throws `InputError`, naming the layer; a reader of files adds the place.
+/// Throws `InputError`, naming the layer, which is then left out; a file's reader adds the place.
 class ModelBuilder {
  public:
   ModelBuilder(std::string name, Shape input, Count batch = 1);
@@ -37,15 +30,12 @@ class ModelBuilder {
  private:
   LayerId append_one(Layer layer);
   LayerId append_add_chain(Layer add);
+  void check(const Layer& layer) const;
   std::string unused_name(const std::string& wanted) const;
 
   Model model_;
   std::map<std::string, LayerId> ids_;
-  Count macs_ = 0;
-  Count weights_ = 0;
+  Count macs_ = 0;  // so far, to refuse the layer that overflows the total
 };
-
-/// The window, padded so that the output has ceil(input / stride) positions: ONNX's `SAME_UPPER`.
-Window with_same_padding(Window window, const Shape& input);
 
 }  // namespace chiplane

@@ -1,0 +1,78 @@
+#include "config/overrides.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/message.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+constexpr std::string_view kPlace = "--set";
+constexpr std::size_t kLongestKey = 100;
+
+std::string trimmed(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(' ');
+  return start == std::string_view::npos
+             ? std::string()
+             : std::string(text.substr(start, text.find_last_not_of(' ') + 1 - start));
+}
+
+std::string as_typed(const Override& setting) { return setting.key + '=' + setting.value; }
+
+[[noreturn]] void refuse_form(std::string_view found) {
+  config::refuse_at(kPlace, fmt::format("found {}; expected KEY=VALUE, such as link.width=4",
+                                        config::quote(found)));
+}
+
+config::Node parse_value(const Override& setting) {
+  config::Node value;
+  try {
+    value = config::parse_yaml_at(setting.value, kPlace);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}, in {}", error.what(), config::quote(as_typed(setting))));
+  }
+  if (value.kind == config::Node::Kind::Null || setting.key.size() > kLongestKey) {
+    refuse_form(as_typed(setting));
+  }
+  return value;
+}
+
+}  // namespace
+
+Override parse_override(std::string_view key_equals_value) {
+  const std::size_t equals = key_equals_value.find('=');
+  if (equals == std::string_view::npos) {
+    refuse_form(key_equals_value);
+  }
+  Override setting{trimmed(key_equals_value.substr(0, equals)),
+                   trimmed(key_equals_value.substr(equals + 1))};
+  if (setting.key.empty() || setting.value.empty()) {
+    refuse_form(key_equals_value);
+  }
+  return setting;
+}
+
+bool is_for_workload(const Override& setting) {
+  return setting.key == "workload" || setting.key.starts_with("workload.");
+}
+
+config::Node to_node(const Override& setting) {
+  using config::Node;
+  Node node = parse_value(setting);
+  for (std::string_view key = setting.key;;) {
+    const std::size_t dot = key.rfind('.');
+    node.key = key.substr(dot + 1);
+    Node parent{.kind = Node::Kind::Map, .place = std::string(kPlace)};
+    parent.children.push_back(std::move(node));
+    if (dot == std::string_view::npos) {
+      return parent;
+    }
+    node = std::move(parent);
+    key = key.substr(0, dot);
+  }
+}
+
+}  // namespace chiplane

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "config/field.hpp"
+#include "spec/units.hpp"
+
+namespace chiplane::config {
+
+// A quantity is a number and a unit, with or without a space. Only zero may go without its unit.
+
+Bytes read_size(const Field& field, Bytes least, Bytes most);
+Seconds read_time(const Field& field, Seconds least, Seconds most);
+Frequency read_frequency(const Field& field, Frequency least, Frequency most);
+Bandwidth read_bandwidth(const Field& field, Bandwidth least, Bandwidth most);
+/// A bandwidth, or transfers a second of one bit each.
+Bandwidth read_lane_rate(const Field& field, Bandwidth least, Bandwidth most);
+
+// Each of these reads back to exactly the same value.
+
+std::string exact_time(Seconds time);
+std::string exact_frequency(Frequency frequency);
+std::string exact_bandwidth(Bandwidth bandwidth);
+std::string exact_bit_rate(Bandwidth bandwidth);
+
+}  // namespace chiplane::config

@@ -1,0 +1,74 @@
+#include "config/system_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "config/quantity.hpp"
+
+namespace chiplane {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using config::exact_bandwidth;
+using config::exact_time;
+
+Json dram_json(const std::optional<DramSpec>& dram) {
+  if (!dram) {
+    return "none";
+  }
+  return {{"size", exact_size(dram->size)},
+          {"bandwidth", exact_bandwidth(dram->bandwidth)},
+          {"latency", exact_time(dram->latency)}};
+}
+
+Json array_json(const ArraySpec& array) {
+  return {{"kind", "tree"},
+          {"rows", array.rows},
+          {"cols", array.cols},
+          {"load_rows", array.load_rows},
+          {"accumulators", array.accumulators},
+          {"formats", Json::array({"int8"})},
+          {"winograd", false}};
+}
+
+Json chip_json(const ChipSpec& chip) {
+  return {{"clock", config::exact_frequency(chip.clock)},
+          {"cores", chip.cores},
+          {"exchange",
+           {{"bandwidth", exact_bandwidth(chip.exchange.bandwidth)},
+            {"latency", exact_time(chip.exchange.latency)}}},
+          {"array", array_json(chip.array)},
+          {"sram", {{"size", exact_size(chip.sram.size)}, {"banks", chip.sram.banks}}},
+          {"dram", dram_json(chip.dram)}};
+}
+
+Json link_json(const LinkSpec& link) {
+  const auto [data_bits, wire_bits] = link.encoding;
+  return {{"width", link.width},
+          {"lane_rate", config::exact_bit_rate(link.lane_rate)},
+          {"encoding",
+           wire_bits == 1 ? "1" : std::to_string(data_bits) + '/' + std::to_string(wire_bits)},
+          {"payload", exact_size(link.payload)},
+          {"header", exact_size(link.header)},
+          {"latency", exact_time(link.latency)},
+          {"credits", link.credits}};
+}
+
+Json mapping_json(const MappingSpec& mapping) {
+  return {{"cuts", mapping.cuts ? Json(*mapping.cuts) : Json("auto")},
+          {"replicas", 1},
+          {"resident_weights", mapping.resident_weights}};
+}
+
+}  // namespace
+
+Json to_json(const SystemSpec& system) {
+  Json json = {{"chips", system.chips},
+               {"chip", chip_json(system.chip)},
+               {"link", link_json(system.link)},
+               {"host_link", link_json(system.host_link)},
+               {"mapping", mapping_json(system.mapping)}};
+  json["link"]["topology"] = "chain";
+  return json;
+}
+
+}  // namespace chiplane

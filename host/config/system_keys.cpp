@@ -1,0 +1,230 @@
+#include "config/system_keys.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "config/document.hpp"
+#include "config/number.hpp"
+#include "config/quantity.hpp"
+
+namespace chiplane::config {
+namespace {
+
+constexpr Bandwidth kSlowest{1e6};
+constexpr Bandwidth kFastest{1e15};
+constexpr Count kLongestCode = 65'536;
+
+void set_count(const Field& map, std::string_view key, Count& count, Count least, Count most) {
+  if (const auto field = map.find(key)) {
+    count = field->integer(least, most);
+  }
+}
+
+void set_size(const Field& map, std::string_view key, Bytes& size, Bytes least, Bytes most) {
+  if (const auto field = map.find(key)) {
+    size = read_size(*field, least, most);
+  }
+}
+
+void set_bandwidth(const Field& map, Bandwidth& bandwidth) {
+  if (const auto field = map.find("bandwidth")) {
+    bandwidth = read_bandwidth(*field, kSlowest, kFastest);
+  }
+}
+
+void set_latency(const Field& map, Seconds& latency) {
+  if (const auto field = map.find("latency")) {
+    latency = read_time(*field, Seconds{0}, Seconds{1});
+  }
+}
+
+/// Simulating something other than what the file asks for would give a wrong figure.
+void require_supported(const Field& field, bool is_supported, std::string_view supported) {
+  if (!is_supported) {
+    field.expected(fmt::format("{}: this release simulates nothing else", supported));
+  }
+}
+
+void apply_array(const Field& map, ArraySpec& array) {
+  map.allow_keys({"kind", "rows", "cols", "load_rows", "accumulators", "formats", "winograd"});
+  set_count(map, "rows", array.rows, 2, 256);
+  set_count(map, "cols", array.cols, 2, 256);
+  set_count(map, "load_rows", array.load_rows, 1, 256);
+  set_count(map, "accumulators", array.accumulators, 4, 4096);
+  if (const auto kind = map.find("kind")) {
+    require_supported(*kind, kind->is("tree"), "tree");
+  }
+  if (const auto formats = map.find("formats")) {
+    require_supported(*formats, !formats->items().empty(), "[int8]");
+    for (const Field& format : formats->items()) {
+      require_supported(format, format.is("int8"), "int8");
+    }
+  }
+  if (const auto winograd = map.find("winograd")) {
+    require_supported(*winograd, !winograd->boolean(), "false");
+  }
+}
+
+void apply_dram(const Field& field, std::optional<DramSpec>& dram) {
+  if (field.is("none")) {
+    dram.reset();
+    return;
+  }
+  if (!field.is_map()) {
+    field.expected("none, or a map with size, bandwidth or latency: there are no DRAM presets");
+  }
+  field.allow_keys({"size", "bandwidth", "latency"});
+  dram = dram.value_or(DramSpec{});
+  set_size(field, "size", dram->size, kKiB, 1024 * kGiB);
+  set_bandwidth(field, dram->bandwidth);
+  set_latency(field, dram->latency);
+}
+
+void apply_chip(const Field& map, ChipSpec& chip) {
+  map.allow_keys({"clock", "cores", "exchange", "array", "sram", "dram"});
+  if (const auto clock = map.find("clock")) {
+    chip.clock = read_frequency(*clock, {1e6}, {100e9});
+  }
+  if (const auto cores = map.find("cores")) {
+    require_supported(*cores, parse_number(cores->text()) == 1, "1");
+  }
+  if (const auto exchange = map.find("exchange")) {
+    exchange->allow_keys({"bandwidth", "latency"});
+    set_bandwidth(*exchange, chip.exchange.bandwidth);
+    set_latency(*exchange, chip.exchange.latency);
+  }
+  if (const auto array = map.find("array")) {
+    apply_array(*array, chip.array);
+  }
+  if (const auto sram = map.find("sram")) {
+    sram->allow_keys({"size", "banks"});
+    set_size(*sram, "size", chip.sram.size, kKiB, kGiB);
+    set_count(*sram, "banks", chip.sram.banks, 1, 64);
+  }
+  if (const auto dram = map.find("dram")) {
+    apply_dram(*dram, chip.dram);
+  }
+}
+
+/// "128" or "128b", and otherwise 0.
+Count code_bits(std::string_view text) {
+  const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
+  Count bits = 0;
+  const char* end = text.data() + text.size();
+  const std::string_view rest(std::from_chars(text.data() + start, end, bits).ptr, end);
+  return rest.empty() || rest == "b" || rest == " " ? bits : 0;
+}
+
+Encoding read_encoding(const Field& field) {
+  const std::string_view text = field.text();
+  if (field.is("none") || parse_number(text) == 1) {
+    return {1, 1};
+  }
+  const std::size_t slash = text.find('/');
+  const Encoding code{code_bits(text.substr(0, slash)), code_bits(text.substr(slash + 1))};
+  if (slash == std::string_view::npos || code.data_bits < 1 || code.data_bits > code.wire_bits ||
+      code.wire_bits > kLongestCode) {
+    field.expected(fmt::format(
+        "1 for no coding, or DATA/WIRE bits such as 128/130, with 1 <= DATA <= WIRE <= {}",
+        kLongestCode));
+  }
+  return code;
+}
+
+Words link_keys() {
+  return {"preset", "width",   "lane_rate", "encoding", "payload",
+          "header", "latency", "credits",   "topology"};
+}
+
+void apply_link_keys(const Field& map, LinkSpec& link) {
+  if (const auto preset = map.find("preset")) {
+    link = link_preset(*preset);
+  }
+  set_count(map, "width", link.width, 1, 4096);
+  if (const auto rate = map.find("lane_rate")) {
+    link.lane_rate = read_lane_rate(*rate, kSlowest, kFastest);
+  }
+  if (const auto encoding = map.find("encoding")) {
+    link.encoding = read_encoding(*encoding);
+  }
+  set_size(map, "payload", link.payload, 1, 64 * kKiB);
+  set_size(map, "header", link.header, 0, 4 * kKiB);
+  set_latency(map, link.latency);
+  set_count(map, "credits", link.credits, 1, 65'536);
+  if (const auto topology = map.find("topology")) {
+    require_supported(*topology, topology->is("chain"), "chain");
+  }
+}
+
+void apply_link(const Field& field, LinkSpec& link) {
+  if (field.is_scalar()) {
+    link = link_preset(field);
+    return;
+  }
+  field.allow_keys(link_keys());
+  apply_link_keys(field, link);
+}
+
+std::optional<std::vector<std::string>> read_cuts(const Field& field) {
+  if (field.is("auto")) {
+    return std::nullopt;
+  }
+  std::vector<std::string> cuts;
+  for (const Field& cut : field.items()) {
+    if (cut.text().empty() || printable(cut.text()) != cut.text()) {
+      cut.expected("auto, or a list of the names of layers");
+    }
+    cuts.push_back(cut.text());
+  }
+  return cuts;
+}
+
+void apply_mapping(const Field& map, MappingSpec& mapping) {
+  map.allow_keys({"cuts", "replicas", "resident_weights"});
+  if (const auto cuts = map.find("cuts")) {
+    mapping.cuts = read_cuts(*cuts);
+    mapping.cuts_origin = cuts->place();
+  }
+  if (const auto replicas = map.find("replicas")) {
+    require_supported(*replicas, replicas->is("auto") || parse_number(replicas->text()) == 1,
+                      "1 or auto");
+  }
+  if (const auto resident = map.find("resident_weights")) {
+    mapping.resident_weights = resident->boolean();
+  }
+}
+
+}  // namespace
+
+Words system_keys() { return {"chips", "chip", "link", "host_link", "mapping"}; }
+
+void apply_system(const Field& root, SystemSpec& system) {
+  if (const auto chips = root.find("chips")) {
+    require_supported(*chips, !chips->is_list(), "a number of like chips");
+    system.chips = chips->integer(1, 256);
+  }
+  if (const auto chip = root.find("chip")) {
+    apply_chip(*chip, system.chip);
+  }
+  if (const auto link = root.find("link")) {
+    apply_link(*link, system.link);
+  }
+  if (const auto link = root.find("host_link")) {
+    apply_link(*link, system.host_link);
+  }
+  if (const auto mapping = root.find("mapping")) {
+    apply_mapping(*mapping, system.mapping);
+  }
+}
+
+LinkSpec link_preset(const Field& name) {
+  const Document preset = open_preset("link", name);
+  const Field root(preset.root);
+  root.allow_keys(with_document_keys(link_keys()));
+  LinkSpec link;
+  apply_link_keys(root, link);
+  return link;
+}
+
+}  // namespace chiplane::config

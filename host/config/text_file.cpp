@@ -1,0 +1,126 @@
+#include "config/text_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "config/message.hpp"
+#include "config/utf8.hpp"
+#include "spec/units.hpp"
+
+namespace chiplane::config {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr Bytes kLargestFile = 2 * kMiB;
+
+struct WideEncoding {
+  std::string_view mark;
+  bool big_endian;
+
+  std::size_t unit_size() const { return mark.size(); }
+};
+
+/// The longer marks come first, since little-endian UTF-32's starts with UTF-16's.
+constexpr std::array<WideEncoding, 4> kWideEncodings = {{{"\xFF\xFE\0\0"sv, false},
+                                                         {"\0\0\xFE\xFF"sv, true},
+                                                         {"\xFF\xFE"sv, false},
+                                                         {"\xFE\xFF"sv, true}}};
+
+char32_t first_unit(std::string_view bytes, const WideEncoding& encoding) {
+  char32_t unit = 0;
+  for (std::size_t i = 0; i < encoding.unit_size(); ++i) {
+    const std::size_t index = encoding.big_endian ? i : encoding.unit_size() - 1 - i;
+    unit = unit << 8 | static_cast<unsigned char>(bytes[index]);
+  }
+  return unit;
+}
+
+/// Without a mark, YAML tells the encoding from a first character that is ASCII.
+bool is_in(std::string_view bytes, const WideEncoding& encoding) {
+  return bytes.starts_with(encoding.mark) ||
+         (bytes.size() >= encoding.unit_size() && first_unit(bytes, encoding) < 0x80);
+}
+
+/// Broken units become invalid UTF-8, which the caller then refuses with their line.
+std::string to_utf8(std::string_view bytes, const WideEncoding& encoding) {
+  const std::size_t size = encoding.unit_size();
+  std::string text;
+  while (bytes.size() >= size) {
+    char32_t code = first_unit(bytes, encoding);
+    bytes.remove_prefix(size);
+    if (code >> 10 == 0x36 && bytes.size() >= size && first_unit(bytes, encoding) >> 10 == 0x37) {
+      code = 0x10000 + ((code & 0x3FF) << 10 | (first_unit(bytes, encoding) & 0x3FF));
+      bytes.remove_prefix(size);
+    }
+    append_character(text, std::min<char32_t>(code, 0x110000));
+  }
+  return bytes.empty() ? text : text + '\xFF';
+}
+
+std::string read_bytes(const std::filesystem::path& file, const std::string& name) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) {
+    refuse_at(name, "found a directory; expected a YAML file");
+  }
+  std::ifstream stream(file, std::ios::binary);
+  // The size on disk is not asked for, since a pipe has none.
+  std::string bytes(kLargestFile + 1, '\0');
+  stream.read(bytes.data(), kLargestFile + 1);
+  if (!stream.is_open() || stream.bad()) {
+    refuse_at(name, "cannot be read: " + std::generic_category().message(errno));
+  }
+  if (stream.gcount() > kLargestFile) {
+    refuse_at(name, "too large; expected a YAML file of at most " + exact_size(kLargestFile));
+  }
+  bytes.resize(stream.gcount());
+  return bytes;
+}
+
+std::string normalised(std::string_view text, const std::string& name) {
+  if (text.find('\0') != std::string_view::npos) {
+    refuse_at(name, "found a binary file; expected YAML text");
+  }
+  std::string result;
+  const auto place = [&] {
+    return fmt::format("{}:{}", name, std::ranges::count(result, '\n') + 1);
+  };
+  while (!text.empty()) {
+    const std::string_view first_byte = text.substr(0, 1);
+    const auto character = take_character(text);
+    if (!character) {
+      refuse_at(place(), fmt::format("found the byte {}, which is not valid UTF-8; save the file "
+                                     "as UTF-8",
+                                     printable(first_byte)));
+    }
+    if (*character == '\r') {
+      result += text.starts_with('\n') ? "" : "\n";
+    } else if (*character < ' ' && *character != '\n' && *character != '\t') {
+      refuse_at(place(), fmt::format("found the control character {}; expected YAML text",
+                                     printable(first_byte)));
+    } else if (*character != 0xFEFF) {
+      append_character(result, *character);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& file) {
+  const std::string name = printable(file.string());
+  const std::string bytes = read_bytes(file, name);
+  for (const WideEncoding& encoding : kWideEncodings) {
+    if (is_in(bytes, encoding)) {
+      return normalised(to_utf8(bytes, encoding), name);
+    }
+  }
+  return normalised(bytes, name);
+}
+
+}  // namespace chiplane::config

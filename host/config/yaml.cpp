@@ -1,0 +1,232 @@
+#include "config/yaml.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <sstream>
+#include <utility>
+
+#include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include "config/message.hpp"
+
+namespace chiplane::config {
+namespace {
+
+constexpr std::size_t kDeepestNesting = 32;
+constexpr std::size_t kMostValues = 250'000;
+constexpr std::size_t kMostText = 16 << 20;
+constexpr std::string_view kMergeKey = "<<";
+
+/// Gives the place of a line, counted from 0.
+using Locator = std::function<std::string(int)>;
+
+/// Builds nodes from yaml-cpp's events. Its own tree would hide duplicate keys, merges and cycles.
+class TreeBuilder final : public YAML::EventHandler {
+ public:
+  explicit TreeBuilder(Locator locate) : locate_(std::move(locate)) {}
+
+  Node take_root() { return std::exchange(root_, {}); }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add(make(Node::Kind::Null, mark), anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    add(make(Node::Kind::Scalar, mark, tag, value), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto target = anchors_.find(anchor);
+    if (target == anchors_.end()) {
+      refuse_at(locate_(mark.line), "this alias is inside the value that it stands for");
+    }
+    charge(target->second, locate_(mark.line), open_.size());
+    Node copy = target->second;
+    copy.place = locate_(mark.line);
+    add(std::move(copy), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({make(Node::Kind::List, mark, tag), anchor});
+  }
+  void OnSequenceEnd() override { close(); }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({make(Node::Kind::Map, mark, tag), anchor});
+  }
+  void OnMapEnd() override { close(); }
+
+ private:
+  /// A list or a map that has not ended yet.
+  struct Collection {
+    Node node;
+    YAML::anchor_t anchor;
+    std::optional<Node> key;  // awaits its value
+    std::map<std::string, std::string> key_places;
+    Node merged;  // the value of `<<`
+  };
+
+  Node make(Node::Kind kind, const YAML::Mark& mark, const std::string& tag = {},
+            const std::string& text = {}) {
+    Node node{.kind = kind, .place = locate_(mark.line), .text = text};
+    if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:")) {
+      refuse_at(node.place, fmt::format("found the tag {}; tags are not supported", quote(tag)));
+    }
+    charge(node, node.place, open_.size());
+    return node;
+  }
+
+  /// Counts a value against the limits before it is stored, so that aliases cannot fill memory.
+  void charge(const Node& node, const std::string& place, std::size_t depth) {
+    if (depth > kDeepestNesting) {
+      refuse_at(place, fmt::format("nested more than {} levels deep", kDeepestNesting));
+    }
+    text_ += node.key.size() + node.text.size();
+    if (++values_ > kMostValues || text_ > kMostText) {
+      refuse_at(place, fmt::format("too large once aliases are expanded; the limits are {} keys "
+                                   "and values, and {} MiB of text",
+                                   kMostValues, kMostText >> 20));
+    }
+    for (const Node& child : node.children) {
+      charge(child, place, depth + 1);
+    }
+  }
+
+  void add(Node node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) {
+      charge(node, node.place, open_.size());
+      anchors_[anchor] = node;
+    }
+    if (open_.empty()) {
+      root_ = std::move(node);
+    } else if (open_.back().node.kind == Node::Kind::List) {
+      open_.back().node.children.push_back(std::move(node));
+    } else if (open_.back().key) {
+      add_value(open_.back(), std::move(node));
+    } else {
+      add_key(open_.back(), std::move(node));
+    }
+  }
+
+  static void add_key(Collection& map, Node key) {
+    if (key.kind != Node::Kind::Scalar) {
+      refuse_at(key.place, "expected a word as the key");
+    }
+    const auto [first, is_new] = map.key_places.emplace(key.text, key.place);
+    if (!is_new) {
+      refuse_at(key.place, fmt::format("the key {} is given twice; the first is at {}",
+                                       quote(key.text), first->second));
+    }
+    map.key = std::move(key);
+  }
+
+  static void add_value(Collection& map, Node value) {
+    value.key = std::move(map.key->text);
+    value.place = std::move(map.key->place);
+    map.key.reset();
+    if (value.key == kMergeKey) {
+      map.merged = std::move(value);
+    } else {
+      map.node.children.push_back(std::move(value));
+    }
+  }
+
+  /// A map's own keys win over merged ones, and an earlier source over a later.
+  static void merge(Collection& map, Node& source) {
+    if (source.kind != Node::Kind::Map) {
+      refuse_at(source.place, "'<<' merges a map or a list of maps");
+    }
+    for (Node& member : source.children) {
+      if (map.key_places.emplace(member.key, member.place).second) {
+        map.node.children.push_back(std::move(member));
+      }
+    }
+  }
+
+  void close() {
+    Collection done = std::move(open_.back());
+    open_.pop_back();
+    if (done.merged.kind == Node::Kind::List) {
+      for (Node& source : done.merged.children) {
+        merge(done, source);
+      }
+    } else if (done.merged.key == kMergeKey) {
+      merge(done, done.merged);
+    }
+    add(std::move(done.node), done.anchor);
+  }
+
+  Locator locate_;
+  Node root_;
+  std::vector<Collection> open_;
+  std::map<YAML::anchor_t, Node> anchors_;  // of finished values only
+  std::size_t values_ = 0;
+  std::size_t text_ = 0;
+};
+
+/// yaml-cpp takes such a tab for something else, or blames another line. JSON may have them.
+void refuse_tab_indentation(const std::string& text, const Locator& locate) {
+  std::istringstream lines(text);
+  bool is_first = true;
+  std::string line;
+  for (int number = 0; std::getline(lines, line); ++number) {
+    const std::size_t start = line.find_first_not_of(" \t");
+    if (start == std::string::npos || line[start] == '#') {
+      continue;
+    }
+    if (std::exchange(is_first, false) && line[start] == '{') {
+      return;
+    }
+    if (line.find('\t') < start) {
+      refuse_at(locate(number), "this line is indented with a tab; YAML allows only spaces");
+    }
+  }
+}
+
+Node parse(std::string_view whole_text, const Locator& locate) {
+  // yaml-cpp notices an unclosed quote only when no line break ends the text.
+  const std::string text(whole_text.substr(0, whole_text.find_last_not_of(" \t\n") + 1));
+  refuse_tab_indentation(text, locate);
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    TreeBuilder builder(locate);
+    parser.HandleNextDocument(builder);
+    Node root = builder.take_root();
+    // A closing `---` is harmless. There is no loop, since a stray comma yields documents for ever.
+    if (parser.HandleNextDocument(builder)) {
+      const Node second = builder.take_root();
+      if (second.kind != Node::Kind::Null || parser.HandleNextDocument(builder)) {
+        refuse_at(second.place,
+                  "found a second document or stray text; expected one YAML document");
+      }
+    }
+    return root;
+  } catch (const YAML::Exception& error) {
+    refuse_at(locate(std::max(error.mark.line, 0)), "not valid YAML: " + printable(error.msg));
+  }
+}
+
+}  // namespace
+
+Node parse_yaml(std::string_view text, std::string_view source) {
+  return parse(
+      text, [name = printable(source)](int line) { return fmt::format("{}:{}", name, line + 1); });
+}
+
+Node parse_yaml_at(std::string_view text, std::string_view place) {
+  return parse(text, [place](int /*line*/) { return printable(place); });
+}
+
+}  // namespace chiplane::config

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace chiplane::config {
+
+/// A YAML value, with aliases and merges resolved. Scalars stay text: their readers give the type.
+struct Node {
+  enum class Kind { Null, Scalar, List, Map };
+
+  Kind kind = Kind::Null;
+  std::string place;  // "file:line", fit to print; of the key, for a member of a map
+  std::string key;    // of a member of a map; no two are alike
+  std::string text;   // of a scalar
+  std::vector<Node> children;
+};
+
+/// Parses a text of one document, whose nodes get the place "source:line". Throws `InputError`.
+Node parse_yaml(std::string_view text, std::string_view source);
+
+/// The same for text that has no lines to speak of, such as an argument of a command.
+Node parse_yaml_at(std::string_view text, std::string_view place);
+
+}  // namespace chiplane::config
