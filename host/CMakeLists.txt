@@ -10,7 +10,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(chiplane ${cli_sources})
 set_target_properties(chiplane PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(chiplane PRIVATE CHIPLANE_VERSION="${PROJECT_VERSION}")
-# It only parses arguments, and optimising CLI11 would double the time that it takes to compile.
+# Nothing here is worth the time that optimising CLI11 takes.
 target_compile_options(chiplane PRIVATE -O0)
 target_link_libraries(chiplane PRIVATE
   chiplane_import chiplane_runtime chiplane_report CLI11::CLI11 chiplane_options)
