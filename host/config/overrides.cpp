@@ -32,7 +32,7 @@ config::Node parse_value(const Override& setting) {
   try {
     value = config::parse_yaml_at(setting.value, kPlace);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}, in {}", error.what(), config::quote(as_typed(setting))));
+    throw InputError(fmt::format("{} (the value of {})", error.what(), config::quote(setting.key)));
   }
   if (value.kind == config::Node::Kind::Null || setting.key.size() > kLongestKey) {
     refuse_form(as_typed(setting));

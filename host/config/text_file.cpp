@@ -103,6 +103,8 @@ std::string normalised(std::string_view text, const std::string& name) {
     } else if (*character < ' ' && *character != '\n' && *character != '\t') {
       refuse_at(place(), fmt::format("found the control character {}; expected YAML text",
                                      printable(first_byte)));
+    } else if (*character == 0xA0) {
+      result += ' ';  // text copied from a web page has no-break spaces where it shows spaces
     } else if (*character != 0xFEFF) {
       append_character(result, *character);
     }

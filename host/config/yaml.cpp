@@ -94,8 +94,8 @@ class TreeBuilder final : public YAML::EventHandler {
     }
     text_ += node.key.size() + node.text.size();
     if (++values_ > kMostValues || text_ > kMostText) {
-      refuse_at(place, fmt::format("too large once aliases are expanded; the limits are {} keys "
-                                   "and values, and {} MiB of text",
+      refuse_at(place, fmt::format("too large; with aliases expanded, the limits are {} keys and "
+                                   "values, and {} MiB of text",
                                    kMostValues, kMostText >> 20));
     }
     for (const Node& child : node.children) {
@@ -194,6 +194,19 @@ void refuse_tab_indentation(const std::string& text, const Locator& locate) {
   }
 }
 
+/// yaml-cpp's words alone seldom show the fault, so the line that it stopped at goes with them.
+std::string explain(const YAML::Exception& error, const std::string& text) {
+  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+    return "a quote is opened here or above, and never closed";
+  }
+  std::istringstream lines(text);
+  std::string line;
+  for (int number = 0; number <= error.mark.line; ++number) {
+    std::getline(lines, line);
+  }
+  return fmt::format("{}, at {}", printable(error.msg), quote(line));
+}
+
 Node parse(std::string_view whole_text, const Locator& locate) {
   // yaml-cpp notices an unclosed quote only when no line break ends the text.
   const std::string text(whole_text.substr(0, whole_text.find_last_not_of(" \t\n") + 1));
@@ -214,7 +227,7 @@ Node parse(std::string_view whole_text, const Locator& locate) {
     }
     return root;
   } catch (const YAML::Exception& error) {
-    refuse_at(locate(std::max(error.mark.line, 0)), "not valid YAML: " + printable(error.msg));
+    refuse_at(locate(std::max(error.mark.line, 0)), "not valid YAML: " + explain(error, text));
   }
 }
 
