@@ -1,5 +1,6 @@
 # Everything comes from the system; scripts/install-deps installs it.
 
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

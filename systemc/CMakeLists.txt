@@ -1,1 +1,28 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Isa.cmake)
+chiplane_generate_isa(${PROJECT_SOURCE_DIR}/rtl/isa_pkg.sv ${PROJECT_BINARY_DIR}/generated/isa.hpp)
+
 chiplane_library(spec fmt::fmt)
+target_include_directories(chiplane_spec PUBLIC ${PROJECT_BINARY_DIR})
+
+chiplane_library(fabric chiplane_spec PkgConfig::SYSTEMC)
+chiplane_library(memory chiplane_fabric)
+
+chiplane_library(core chiplane_fabric PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+set_source_files_properties(core/core_cache.cpp PROPERTIES COMPILE_DEFINITIONS
+  "CHIPLANE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CHIPLANE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+set_source_files_properties(core/rtl_core.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+chiplane_library(platform chiplane_core chiplane_memory cereal::cereal)
+
+add_executable(chiplane_prebuild core/prebuild/main.cpp)
+target_link_libraries(chiplane_prebuild PRIVATE chiplane_core chiplane_options)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/rtl/*.sv ${CMAKE_CURRENT_SOURCE_DIR}/core/adapter/*)
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/default_core.stamp
+  COMMAND chiplane_prebuild
+  COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/default_core.stamp
+  DEPENDS chiplane_prebuild ${core_sources}
+  COMMENT "Verilating the default core")
+add_custom_target(default_core ALL DEPENDS ${PROJECT_BINARY_DIR}/default_core.stamp)

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Frequency {
 struct Bandwidth {
   double bytes_per_second = 0;
 };
+
+inline constexpr Cycles kNever = std::numeric_limits<Cycles>::max();
 
 inline constexpr Bytes kKiB = 1024;
 inline constexpr Bytes kMiB = 1024 * kKiB;

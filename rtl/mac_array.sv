@@ -1,0 +1,111 @@
+// A weight-stationary array of Rows x Cols unsigned 8-bit multipliers. Each column is a dot product
+// of the input vector with one of its two sets of weights, so one set loads while the other works.
+// The array also sums its inputs and its weights, which the zero points need.
+//
+// Timing: one vector a cycle; its sums are valid on the next. A load of up to LoadRows rows takes
+// one cycle, and counts for vectors from the next cycle on.
+// The caller loads only rows that exist.
+module mac_array #(
+    parameter int unsigned Rows     = 32,
+    parameter int unsigned Cols     = 32,
+    parameter int unsigned LoadRows = 1
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    // `load_count_i` rows from `load_row_i` on. `load_restart_i` starts the weights' sums afresh.
+    input  logic                       load_valid_i,
+    input  logic                       load_set_i,
+    input  logic                       load_restart_i,
+    input  logic [               31:0] load_row_i,
+    input  logic [               31:0] load_count_i,
+    input  logic [LoadRows*Cols*8-1:0] load_data_i,
+    output logic [        Cols*32-1:0] weight_sums_o,
+
+    input logic              in_valid_i,
+    input logic              in_set_i,
+    input logic [Rows*8-1:0] in_data_i,
+
+    output logic               out_valid_o,
+    output logic [Cols*32-1:0] out_sums_o,
+    output logic [       31:0] out_input_sum_o
+);
+
+  if (Rows < 2 || Cols < 2 || LoadRows < 1 || LoadRows > Rows) begin : g_bad_shape
+    $error("mac_array needs Rows >= 2, Cols >= 2 and 1 <= LoadRows <= Rows");
+  end
+
+  localparam int unsigned RowBits = $clog2(Rows);
+
+  logic [7:0] operand[Rows];
+  logic [31:0] input_sum_d, input_sum_q;
+  logic valid_q;
+
+  for (genvar row = 0; row < Rows; row++) begin : g_operand
+    assign operand[row] = in_data_i[8*row+:8];
+  end
+
+  // Unsigned operands and plain loops over unpacked arrays are what lets a C++ compiler vectorise
+  // the Verilated model. See docs/architecture.md before changing their form.
+  for (genvar col = 0; col < Cols; col++) begin : g_col
+    logic [7:0] weight_q[2][Rows];
+    logic [31:0] sum_d, sum_q, weight_sum_d, weight_sum_q;
+
+    always_comb begin
+      sum_d = '0;
+      if (in_valid_i) begin
+        for (int unsigned row = 0; row < Rows; row++) begin
+          sum_d = sum_d + 32'(operand[row]) * 32'(weight_q[in_set_i][row]);
+        end
+      end
+    end
+
+    always_comb begin
+      weight_sum_d = '0;
+      if (load_valid_i) begin
+        weight_sum_d = load_restart_i ? '0 : weight_sum_q;
+        for (int unsigned row = 0; row < LoadRows; row++) begin
+          if (row < load_count_i) weight_sum_d = weight_sum_d + 32'(load_data_i[8*(row*Cols+col)+:8]);
+        end
+      end
+    end
+
+    for (genvar row = 0; row < LoadRows; row++) begin : g_load
+      always_ff @(posedge clk_i) begin
+        if (load_valid_i && row < load_count_i) begin
+          weight_q[load_set_i][RowBits'(load_row_i+row)] <= load_data_i[8*(row*Cols+col)+:8];
+        end
+      end
+    end
+
+    always_ff @(posedge clk_i) begin
+      sum_q <= sum_d;
+      if (load_valid_i) weight_sum_q <= weight_sum_d;
+    end
+
+    assign out_sums_o[32*col+:32]    = sum_q;
+    assign weight_sums_o[32*col+:32] = weight_sum_q;
+  end
+
+  always_comb begin
+    input_sum_d = '0;
+    if (in_valid_i) begin
+      for (int unsigned row = 0; row < Rows; row++) input_sum_d = input_sum_d + 32'(operand[row]);
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    valid_q     <= rst_ni && in_valid_i;
+    input_sum_q <= input_sum_d;
+  end
+
+  assign out_valid_o     = valid_q;
+  assign out_input_sum_o = input_sum_q;
+
+`ifndef SYNTHESIS
+  load_in_range :
+  assert property (@(posedge clk_i) rst_ni && load_valid_i |->
+      load_count_i != 0 && load_count_i <= LoadRows && load_row_i + load_count_i <= Rows);
+`endif
+
+endmodule

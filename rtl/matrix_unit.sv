@@ -1,0 +1,229 @@
+// Runs matrix instructions. While the loader fills one set of the array with the next weight tile,
+// every output position streams through the other, one input vector a cycle.
+//
+// Timing: see docs/instruction-set.md. In each cycle of an instruction at most one of `mac_o`,
+// `weight_wait_o` and `bank_wait_o` is high; with none, the pipeline is filling or draining.
+// The caller holds the instruction still from `start_i` to `done_o`, and gives it no more positions
+// than Depth.
+module matrix_unit #(
+    parameter int unsigned Rows     = 32,
+    parameter int unsigned Cols     = 32,
+    parameter int unsigned LoadRows = 1,
+    parameter int unsigned Depth    = 256
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  isa_pkg::matrix_t instruction_i,
+    input  logic             start_i,
+    output logic             busy_o,
+    output logic             done_o,
+
+    output logic                       weight_valid_o,
+    output logic [               31:0] weight_address_o,
+    output logic [               31:0] weight_length_o,
+    input  logic                       weight_grant_i,
+    input  logic [LoadRows*Cols*8-1:0] weight_data_i,
+
+    output logic              read_valid_o,
+    output logic [      31:0] read_address_o,
+    output logic [      31:0] read_length_o,
+    input  logic              read_grant_i,
+    input  logic [Rows*8-1:0] read_data_i,
+
+    output logic              write_valid_o,
+    output logic [      31:0] write_address_o,
+    output logic [      31:0] write_length_o,
+    output logic [Cols*8-1:0] write_data_o,
+    input  logic              write_grant_i,
+
+    output logic mac_o,
+    output logic weight_wait_o,
+    output logic bank_wait_o
+);
+
+  // The tile in each set of the array.
+  logic [1:0] full_q, restart_q, finish_q;
+  logic [31:0] y_offset_q[2], x_offset_q[2], rows_q[2], cols_q[2], target_q[2];
+
+  logic busy_q, set_q;
+  logic [1:0] raw_byte_q;
+  logic [31:0] position_q;
+
+  logic loader_busy, loader_set, tile_valid, tile_restart, tile_finish;
+  logic [31:0] tile_y_offset, tile_x_offset, tile_rows, tile_cols, tile_target;
+  logic data_set, load_valid, load_restart, plane_valid;
+  logic [31:0] load_row, load_count;
+  logic [3:0] plane;
+
+  logic raw, finish, issue, position_done, position_last, starved;
+  logic [31:0] image_offset, y_offset, x_offset, target_offset, raw_offset;
+  logic [Rows*8-1:0] vector;
+  logic datapath_busy, result_valid, result_space, results_empty;
+  logic [Cols*8-1:0] result;
+
+  weight_loader #(
+      .Rows(Rows),
+      .Cols(Cols),
+      .LoadRows(LoadRows)
+  ) u_loader (
+      .clk_i,
+      .rst_ni,
+      .instruction_i,
+      .start_i,
+      .busy_o         (loader_busy),
+      .set_o          (loader_set),
+      .set_free_i     (!full_q[loader_set]),
+      .read_valid_o   (weight_valid_o),
+      .read_address_o (weight_address_o),
+      .read_length_o  (weight_length_o),
+      .read_grant_i   (weight_grant_i),
+      .tile_valid_o   (tile_valid),
+      .tile_restart_o (tile_restart),
+      .tile_finish_o  (tile_finish),
+      .tile_y_offset_o(tile_y_offset),
+      .tile_x_offset_o(tile_x_offset),
+      .tile_rows_o    (tile_rows),
+      .tile_cols_o    (tile_cols),
+      .tile_target_o  (tile_target),
+      .data_set_o     (data_set),
+      .load_valid_o   (load_valid),
+      .load_restart_o (load_restart),
+      .load_row_o     (load_row),
+      .load_count_o   (load_count),
+      .plane_valid_o  (plane_valid),
+      .plane_o        (plane)
+  );
+
+  position_walker u_positions (
+      .clk_i,
+      .rst_ni,
+      .positions_i    (instruction_i.positions),
+      .step_i         (position_done),
+      .last_o         (position_last),
+      .image_offset_o (image_offset),
+      .y_offset_o     (y_offset),
+      .x_offset_o     (x_offset),
+      .target_offset_o(target_offset)
+  );
+
+  window_reader #(
+      .Lanes(Rows)
+  ) u_reader (
+      .clk_i,
+      .source_i     (instruction_i.source),
+      .fill_i       (instruction_i.source_zero[7:0]),
+      .valid_i      (full_q[set_q] && (result_space || !finish)),
+      .base_offset_i(image_offset),
+      .y_offset_i   (y_offset + y_offset_q[set_q]),
+      .x_offset_i   (x_offset + x_offset_q[set_q]),
+      .length_i     (rows_q[set_q]),
+      .taken_o      (issue),
+      .read_valid_o,
+      .read_address_o,
+      .read_length_o,
+      .read_grant_i,
+      .read_data_i,
+      .data_o       (vector)
+  );
+
+  matrix_datapath #(
+      .Rows(Rows),
+      .Cols(Cols),
+      .LoadRows(LoadRows),
+      .Depth(Depth)
+  ) u_datapath (
+      .clk_i,
+      .rst_ni,
+      .input_zero_i  (instruction_i.source_zero[7:0]),
+      .raw_i         (raw),
+      .activation_i  (instruction_i.activation),
+      .data_set_i    (data_set),
+      .load_valid_i  (load_valid),
+      .load_restart_i(load_restart),
+      .load_row_i    (load_row),
+      .load_count_i  (load_count),
+      .plane_valid_i (plane_valid),
+      .plane_i       (plane),
+      .load_data_i   (weight_data_i),
+      .issue_i       (issue),
+      .set_i         (set_q),
+      .restart_i     (restart_q[set_q]),
+      .finish_i      (finish),
+      .raw_byte_i    (raw_byte_q),
+      .position_i    (position_q[$clog2(Depth)-1:0]),
+      .rows_i        (16'(rows_q[set_q])),
+      .vector_i      (vector),
+      .busy_o        (datapath_busy),
+      .result_valid_o(result_valid),
+      .result_o      (result)
+  );
+
+  booked_fifo #(
+      .DataBits(Cols * 8)
+  ) u_results (
+      .clk_i,
+      .rst_ni,
+      .space_o  (result_space),
+      .book_i   (issue && finish),
+      .tag_i    ({target_q[set_q] + target_offset + raw_offset, cols_q[set_q]}),
+      .deliver_i(result_valid),
+      .data_i   (result),
+      .valid_o  (write_valid_o),
+      .tag_o    ({write_address_o, write_length_o}),
+      .data_o   (write_data_o),
+      .pop_i    (write_grant_i),
+      .empty_o  (results_empty)
+  );
+
+  // Raw sums leave a byte at a time, so each position of a finishing tile goes through four times.
+  assign raw           = instruction_i.raw != 0;
+  assign finish        = finish_q[set_q];
+  assign raw_offset    = 32'(raw_byte_q) * instruction_i.raw;
+  assign position_done = issue && (!raw || !finish || raw_byte_q == 2'd3);
+
+  assign busy_o        = busy_q;
+  assign done_o        = busy_q && !loader_busy && full_q == '0 && !datapath_busy && results_empty;
+
+  assign starved       = loader_busy && !full_q[set_q];
+  assign mac_o         = issue && raw_byte_q == '0;
+  assign weight_wait_o = starved && weight_grant_i;
+  assign bank_wait_o   = starved ? !weight_grant_i : full_q[set_q] && !issue;
+
+  always_ff @(posedge clk_i) begin
+    if (tile_valid) begin
+      restart_q[loader_set]  <= tile_restart;
+      finish_q[loader_set]   <= tile_finish;
+      y_offset_q[loader_set] <= tile_y_offset;
+      x_offset_q[loader_set] <= tile_x_offset;
+      rows_q[loader_set]     <= tile_rows;
+      cols_q[loader_set]     <= tile_cols;
+      target_q[loader_set]   <= tile_target;
+    end
+
+    if (!rst_ni) begin
+      busy_q     <= 1'b0;
+      full_q     <= '0;
+      set_q      <= 1'b0;
+      raw_byte_q <= '0;
+      position_q <= '0;
+    end else begin
+      if (start_i || done_o) busy_q <= start_i;
+      if (tile_valid) full_q[loader_set] <= 1'b1;
+      if (issue) raw_byte_q <= position_done ? '0 : raw_byte_q + 1'b1;
+      if (position_done) position_q <= position_last ? '0 : position_q + 1;
+      if (position_done && position_last) begin
+        full_q[set_q] <= 1'b0;
+        set_q         <= !set_q;
+      end
+    end
+  end
+
+`ifndef SYNTHESIS
+  starts_when_idle :
+  assert property (@(posedge clk_i) rst_ni && start_i |-> !busy_q);
+  positions_fit_the_accumulators :
+  assert property (@(posedge clk_i) rst_ni && issue |-> position_q < Depth);
+`endif
+
+endmodule

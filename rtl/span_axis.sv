@@ -1,0 +1,35 @@
+// Walks `total_i` items in pieces of at most Span: the level of a loop nest that cuts channels to
+// the width of the hardware.
+//
+// Timing: as loop_axis. The caller holds `total_i`, which is at least 1, still during a walk.
+module span_axis #(
+    parameter int unsigned Span = 32
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input logic [31:0] total_i,
+
+    input  logic        step_i,
+    output logic        last_o,
+    output logic [31:0] offset_o,
+    output logic [31:0] length_o
+);
+
+  logic [31:0] offset_q;
+
+  assign last_o   = total_i - offset_q <= Span;
+  assign offset_o = offset_q;
+  assign length_o = last_o ? total_i - offset_q : Span;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) offset_q <= '0;
+    else if (step_i) offset_q <= last_o ? '0 : offset_q + Span;
+  end
+
+`ifndef SYNTHESIS
+  in_range :
+  assert property (@(posedge clk_i) rst_ni && step_i |-> offset_q < total_i);
+`endif
+
+endmodule

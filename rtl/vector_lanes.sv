@@ -1,0 +1,69 @@
+// The arithmetic of the vector unit: one multiplier and one 32-bit sum a lane, with the depthwise
+// weights and the look-up table that feed them.
+//
+// Timing: one tap a cycle; the sums include it on the next. Weights and table rows count from the
+// cycle after they are written.
+module vector_lanes #(
+    parameter int unsigned Lanes = 32
+) (
+    input logic clk_i,
+
+    input logic [31:0] op_i,
+
+    // Row `write_row_i` of the depthwise weights, or of the table.
+    input logic               write_weights_i,
+    input logic               write_table_i,
+    input logic [        7:0] write_row_i,
+    input logic [Lanes*8-1:0] write_data_i,
+    input logic [Lanes*8-1:0] weight_zero_i,
+
+    input  logic                valid_i,
+    input  logic                restart_i,
+    input  logic [         5:0] tap_i,
+    input  logic [         7:0] zero_i,
+    input  logic [        31:0] gain_i,
+    input  logic [ Lanes*8-1:0] data_i,
+    output logic [Lanes*32-1:0] sums_o
+);
+
+  localparam int unsigned TableRows = (256 + Lanes - 1) / Lanes;
+
+  logic [Lanes*8-1:0] weights_q[isa_pkg::DepthwiseTaps];
+  logic [Lanes*8-1:0] table_q[TableRows];
+  logic [Lanes*32-1:0] sums_d, sums_q;
+  logic [31:0] value, gain, sum;
+
+  always_comb begin
+    sums_d = '0;
+    value  = '0;
+    gain   = '0;
+    sum    = '0;
+    if (valid_i) begin
+      for (int unsigned lane = 0; lane < Lanes; lane++) begin
+        value = 32'(data_i[8*lane+:8]);
+        if (op_i == isa_pkg::VectorLookup) value = 32'(table_q[value/Lanes][8*(value%Lanes)+:8]);
+        value = value - 32'(zero_i);
+
+        gain  = gain_i;
+        if (op_i == isa_pkg::VectorDepthwise) begin
+          gain = 32'(weights_q[tap_i][8*lane+:8]) - 32'(weight_zero_i[8*lane+:8]);
+        end
+
+        sum = sums_q[32*lane+:32];
+        if (restart_i) sum = value * gain;
+        else if (op_i != isa_pkg::VectorMax) sum = sum + value * gain;
+        else if ($signed(value * gain) > $signed(sum)) sum = value * gain;
+        sums_d[32*lane+:32] = sum;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (write_weights_i) weights_q[write_row_i[5:0]] <= write_data_i;
+    if (write_table_i) table_q[32'(write_row_i)] <= write_data_i;
+    if (valid_i) sums_q <= sums_d;
+  end
+
+  assign sums_o = sums_q;
+
+endmodule

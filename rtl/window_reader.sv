@@ -1,0 +1,78 @@
+// Fetches one vector of a padded input: `length_i` bytes that start at the given offsets. Bytes
+// outside the source's limits become `fill_i`, and lanes past the length become zero. Clipping is
+// by the byte, so one vector may span several pixels of a kernel row, some of them padding.
+//
+// Timing: `taken_o` answers in the same cycle, and the vector stands on `data_o` two cycles later.
+// A vector that is all padding is taken without a read. One vector a cycle.
+// The caller holds `fill_i` still until the vector is out.
+module window_reader #(
+    parameter int unsigned Lanes = 32
+) (
+    input logic clk_i,
+
+    input isa_pkg::source_t source_i,
+    input logic [7:0]       fill_i,
+
+    input  logic        valid_i,
+    input  logic [31:0] base_offset_i,
+    input  logic [31:0] y_offset_i,
+    input  logic [31:0] x_offset_i,
+    input  logic [31:0] length_i,
+    output logic        taken_o,
+
+    output logic               read_valid_o,
+    output logic [       31:0] read_address_o,
+    output logic [       31:0] read_length_o,
+    input  logic               read_grant_i,
+    input  logic [Lanes*8-1:0] read_data_i,
+
+    output logic [Lanes*8-1:0] data_o
+);
+
+  logic [31:0] y, x, row, first, stop;
+  logic taken_q;
+  logic [31:0] first_q, stop_q, length_q;
+  logic [Lanes*8-1:0] data_d, data_q;
+
+  always_comb begin
+    y   = source_i.y_origin + y_offset_i;
+    x   = source_i.x_origin + x_offset_i;
+    row = source_i.address + base_offset_i + y;
+    if (row >= source_i.ring_end) row = row - source_i.ring_size;
+
+    // Lanes [first, stop) are real. A negative `y` is a large unsigned one, so it fails the limit.
+    first = x[31] ? -x : '0;
+    stop  = source_i.x_limit - x;
+    if (stop[31] || y >= source_i.y_limit) stop = '0;
+    else if (stop > length_i) stop = length_i;
+  end
+
+  assign read_valid_o   = valid_i && first < stop;
+  assign read_address_o = row + x + first;
+  assign read_length_o  = stop - first;
+  assign taken_o        = valid_i && (read_grant_i || !read_valid_o);
+
+  always_comb begin
+    data_d = read_data_i;
+    if (taken_q && (first_q != 0 || stop_q != Lanes)) begin
+      data_d = read_data_i << (8 * first_q);
+      for (int unsigned lane = 0; lane < Lanes; lane++) begin
+        if (lane >= length_q) data_d[8*lane+:8] = '0;
+        else if (lane < first_q || lane >= stop_q) data_d[8*lane+:8] = fill_i;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    taken_q <= taken_o;
+    if (taken_o) begin
+      first_q  <= first < stop ? first : '0;
+      stop_q   <= first < stop ? stop : '0;
+      length_q <= length_i;
+    end
+    if (taken_q) data_q <= data_d;
+  end
+
+  assign data_o = data_q;
+
+endmodule

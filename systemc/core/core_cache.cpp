@@ -1,0 +1,95 @@
+#include "core/core_cache.hpp"
+
+#include <cstdlib>
+#include <optional>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "core/core_recipe.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> path_from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr || *value == '\0' ? std::nullopt : std::optional{fs::absolute(value)};
+}
+
+std::vector<fs::path> cache_folders() {
+  std::vector<fs::path> folders;
+  if (const auto chosen = path_from_environment("CHIPLANE_CACHE")) {
+    folders.push_back(*chosen);
+  }
+  folders.push_back(fs::path(CHIPLANE_BUILD_DIR) / "cores");
+  if (const auto cache = path_from_environment("XDG_CACHE_HOME")) {
+    folders.push_back(*cache / "chiplane");
+  } else if (const auto home = path_from_environment("HOME")) {
+    folders.push_back(*home / ".cache" / "chiplane");
+  }
+  return folders;
+}
+
+/// Keeps two processes from building one core twice. The kernel frees it if its holder dies.
+class BuildLock {
+ public:
+  explicit BuildLock(const fs::path& library)
+      : descriptor_(
+            open((library.string() + ".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
+    if (held()) {
+      flock(descriptor_, LOCK_EX);
+    }
+  }
+  BuildLock(const BuildLock&) = delete;
+  BuildLock& operator=(const BuildLock&) = delete;
+  ~BuildLock() {
+    if (held()) {
+      close(descriptor_);
+    }
+  }
+
+  bool held() const { return descriptor_ >= 0; }
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace
+
+fs::path core_library(const CoreShape& shape, bool traced,
+                      const std::function<void(const std::string&)>& on_build) {
+  const fs::path source = CHIPLANE_SOURCE_DIR;
+  const CoreRecipe recipe(shape, traced,
+                          path_from_environment("CHIPLANE_RTL").value_or(source / "rtl"),
+                          source / "systemc" / "core" / "adapter");
+  const std::string name =
+      fmt::format("core-{}x{}-{}.so", shape.array.rows, shape.array.cols, recipe.hash());
+
+  std::error_code ignored;
+  const std::vector<fs::path> folders = cache_folders();
+  for (const fs::path& folder : folders) {
+    if (fs::exists(folder / name, ignored)) {
+      return folder / name;
+    }
+  }
+  for (const fs::path& folder : folders) {
+    fs::create_directories(folder, ignored);
+    fs::path library = folder / name;
+    if (const BuildLock lock(library); lock.held()) {
+      if (!fs::exists(library)) {
+        on_build(fmt::format("Verilating a {} x {} core{}; later runs will reuse it",
+                             shape.array.rows, shape.array.cols, traced ? " for waveforms" : ""));
+        recipe.build(library);
+      }
+      return library;
+    }
+  }
+  throw InputError("no cache folder can be written; set CHIPLANE_CACHE to one that can");
+}
+
+}  // namespace chiplane

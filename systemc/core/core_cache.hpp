@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+
+/// The shared object of a Verilated core, built now if no cache holds it. `on_build` is told first.
+///
+/// The RTL is read from `CHIPLANE_RTL`, or else from the source tree. New cores go to
+/// `CHIPLANE_CACHE`, or else to the build folder, or to the user's cache if that is read-only.
+std::filesystem::path core_library(const CoreShape& shape, bool traced,
+                                   const std::function<void(const std::string&)>& on_build);
+
+}  // namespace chiplane

@@ -1,0 +1,156 @@
+#include "core/core_recipe.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "core/subprocess.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLibrary = "core.so";
+
+// docs/architecture.md gives the reason for each choice that bears on speed.
+constexpr std::array kVerilatorFlags = {
+    "--cc",
+    "--exe",
+    "--build",
+    "-j",
+    "2",
+    "--top-module",
+    "core",
+    "--Mdir",
+    "obj",
+    "-Wno-fatal",
+    "--assert",
+    "-O3",
+    "-fno-dfg",
+    "--unroll-stmts",
+    "1",
+    "--unroll-count",
+    "1024",
+    "--x-assign",
+    "fast",
+    "--x-initial",
+    "fast",
+    "--output-split",
+    "0",
+    "-MAKEFLAGS",
+    "OPT_FAST=-O3 OPT_SLOW=-O0 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=1",
+    "-CFLAGS",
+    "-std=c++20 -march=native -fPIC -fvisibility=hidden -DVL_USER_STOP",
+    "-LDFLAGS",
+    "-shared -Wl,-Bsymbolic"};
+
+class ScratchDirectory {
+ public:
+  ScratchDirectory() {
+    std::string pattern = fs::temp_directory_path() / "chiplane-core-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) {
+      throw SimulationError("cannot make a folder in " + fs::temp_directory_path().string());
+    }
+    path_ = pattern;
+  }
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+  ~ScratchDirectory() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+void read_sources(const fs::path& folder, std::map<std::string, std::string>& sources) {
+  std::error_code error;
+  for (const fs::path& file : fs::directory_iterator(folder, error)) {
+    if (file.extension() == ".sv" || file.extension() == ".cpp" || file.extension() == ".hpp") {
+      std::ostringstream text;
+      text << std::ifstream(file).rdbuf();
+      sources[file.filename()] = text.str();
+    }
+  }
+  if (error) {
+    throw InputError(
+        fmt::format("cannot read the core's sources in {}: {}", folder.string(), error.message()));
+  }
+}
+
+std::string tool_output(const std::vector<std::string>& command) {
+  CommandResult result = run_command(command);
+  if (!result.succeeded) {
+    throw SimulationError(fmt::format("the core needs {}, which scripts/install-deps installs: {}",
+                                      command.front(), result.output));
+  }
+  return std::move(result.output);
+}
+
+const std::string& toolchain_identity() {
+  // The compiler's predefined macros give both its version and the features of this CPU.
+  static const std::string identity =
+      tool_output({"verilator", "--version"}) +
+      tool_output({"g++", "-march=native", "-dM", "-E", "-x", "c++", "/dev/null"});
+  return identity;
+}
+
+}  // namespace
+
+CoreRecipe::CoreRecipe(const CoreShape& shape, bool traced, const fs::path& rtl,
+                       const fs::path& adapter)
+    : command_{"verilator", "isa_pkg.sv", "core.sv", "adapter.cpp", "-o", kLibrary} {
+  read_sources(rtl, sources_);
+  read_sources(adapter, sources_);
+  command_.insert(command_.end(), kVerilatorFlags.begin(), kVerilatorFlags.end());
+  if (traced) {
+    command_.insert(command_.end(), {"--trace-fst", "--trace-structs", "--trace-max-width", "4096",
+                                     "--timescale", "1ps/1ps", "-MAKEFLAGS", "OPT_FAST=-O1"});
+  }
+  for (const auto& [name, value] : {std::pair{"Rows", shape.array.rows},
+                                    {"Cols", shape.array.cols},
+                                    {"LoadRows", shape.array.load_rows},
+                                    {"Accumulators", shape.array.accumulators},
+                                    {"Banks", shape.banks},
+                                    {"BankRows", shape.bank_rows},
+                                    {"WordBytes", shape.word_bytes}}) {
+    command_.push_back(fmt::format("-G{}={}", name, value));
+  }
+}
+
+std::string CoreRecipe::hash() const {
+  std::string all = fmt::format("{}\n{}\n", toolchain_identity(), fmt::join(command_, "\n"));
+  for (const auto& [name, text] : sources_) {
+    all += fmt::format("{} {}\n{}", name, text.size(), text);
+  }
+  const XXH128_hash_t digest = XXH3_128bits(all.data(), all.size());
+  return fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+}
+
+void CoreRecipe::build(const fs::path& library) const {
+  // Verilator's makefiles cannot take a path with a space, so they see only a copy.
+  const ScratchDirectory scratch;
+  for (const auto& [name, text] : sources_) {
+    std::ofstream(scratch.path() / name) << text;
+  }
+  const CommandResult result = run_command(command_, scratch.path());
+  if (!result.succeeded) {
+    constexpr std::size_t kShown = 4000;
+    const std::size_t from = result.output.size() - std::min(kShown, result.output.size());
+    throw SimulationError("the core does not build:\n" + result.output.substr(from));
+  }
+  const fs::path partial = library.string() + ".partial";
+  fs::copy_file(scratch.path() / "obj" / kLibrary, partial, fs::copy_options::overwrite_existing);
+  fs::rename(partial, library);
+}
+
+}  // namespace chiplane

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+
+/// Everything that decides what a Verilated core is: its sources, and the command that builds them.
+class CoreRecipe {
+ public:
+  /// Reads the sources now, so that what is hashed is what is built.
+  CoreRecipe(const CoreShape& shape, bool traced, const std::filesystem::path& rtl,
+             const std::filesystem::path& adapter);
+
+  /// Covers the sources, the parameters, the tools' versions and the CPU's features.
+  std::string hash() const;
+  /// Verilates and compiles, and then puts the shared object at `library` in one step.
+  void build(const std::filesystem::path& library) const;
+
+ private:
+  std::map<std::string, std::string> sources_;  // by file name
+  std::vector<std::string> command_;
+};
+
+}  // namespace chiplane

@@ -1,0 +1,28 @@
+#include "core/stream_ports.hpp"
+
+#include "spec/error.hpp"
+
+namespace chiplane {
+
+void OutboundPort::open(Packet header, Bytes packet_bytes) {
+  filling_ = std::move(header);
+  packet_bytes_ = packet_bytes;
+}
+
+void OutboundPort::add(std::span<const std::uint8_t> beat) {
+  if (filling_.offset + filling_.size() + std::ssize(beat) > filling_.region.bytes()) {
+    throw SimulationError("the core sent more bytes than its instruction names");
+  }
+  while (!beat.empty()) {
+    const auto taken = std::min<Bytes>(std::ssize(beat), packet_bytes_ - filling_.size());
+    filling_.data.insert(filling_.data.end(), beat.begin(), beat.begin() + taken);
+    beat = beat.subspan(taken);
+    if (filling_.size() == packet_bytes_ || filling_.ends_transfer()) {
+      ready_.push_back(filling_);
+      filling_.offset += filling_.size();
+      filling_.data.clear();
+    }
+  }
+}
+
+}  // namespace chiplane

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+namespace chiplane {
+
+/// Calls `body`, which builds modules and simulates them, as SystemC's `sc_main`. SystemC allows
+/// that once a process. What `body` throws comes out unchanged.
+void elaborate(const std::function<void()>& body);
+
+/// Simulates until nothing is left to happen, or until a process fails, whose exception it throws.
+void run_kernel();
+
+/// Ends the simulation with the exception being handled. SystemC would otherwise lose its type.
+void fail_kernel();
+
+}  // namespace chiplane

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <deque>
+#include <systemc>
+#include <tlm>
+
+#include "fabric/packet.hpp"
+
+namespace chiplane {
+
+// SystemC's time is only a carrier here: one unit of it is one cycle of the chip clock.
+inline Cycles to_cycles(const sc_core::sc_time& time) { return static_cast<Cycles>(time.value()); }
+inline sc_core::sc_time to_time(Cycles cycles) {
+  return sc_core::sc_time::from_value(static_cast<std::uint64_t>(cycles));
+}
+inline Cycles kernel_now() { return to_cycles(sc_core::sc_time_stamp()); }
+
+/// Packets go forward, and credits come back, each annotated with the time at which it happens.
+using PacketTransport = tlm::tlm_fw_nonblocking_transport_if<Packet>;
+using CreditTransport = tlm::tlm_bw_nonblocking_transport_if<Packet>;
+
+class Inlet;
+class Outlet;
+
+/// A module that talks to others only over links. `step` runs whenever a packet or a credit is
+/// due, and looks at the node's ports in an order of its own. Since every link takes at least a
+/// cycle, the order in which SystemC runs the nodes never matters.
+class Node : public sc_core::sc_module {
+ public:
+  void wake_at(Cycles time);
+  /// Whether it has taken every packet sent to it.
+  bool drained() const;
+
+ protected:
+  explicit Node(const sc_core::sc_module_name& name);
+
+  virtual void step(Cycles now) = 0;
+  /// The first cycle after `time` at which a packet or a credit is known to be due.
+  Cycles next_due(Cycles time) const;
+
+ private:
+  friend Inlet;
+  friend Outlet;
+
+  void on_wake();
+
+  sc_core::sc_event wake_;
+  std::vector<const Inlet*> inlets_;
+  std::vector<const Outlet*> outlets_;
+};
+
+/// The sending end of a link. It holds the credits.
+class Outlet : public CreditTransport {
+ public:
+  explicit Outlet(Node& owner);
+
+  void connect(PacketTransport& link, Count credits);
+  bool has_credit(Cycles time);
+  /// Spends a credit. Returns the cycle at which the packet has left.
+  Cycles send(Packet packet, Cycles time);
+  Cycles next_due(Cycles time) const;
+
+  tlm::tlm_sync_enum nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+
+ private:
+  Node& owner_;
+  sc_core::sc_port<PacketTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
+  Count credits_ = 0;
+  std::deque<Cycles> returning_;  // sorted
+};
+
+/// The receiving end of a link. It has a buffer for each credit.
+class Inlet : public PacketTransport {
+ public:
+  explicit Inlet(Node& owner);
+
+  void connect(CreditTransport& link);
+  /// The oldest packet that has arrived by `time`, if any.
+  Packet* front(Cycles time) {
+    return packets_.empty() || packets_.front().due > time ? nullptr : &packets_.front().packet;
+  }
+  /// Drops the oldest packet. Its credit starts back at `time`.
+  void release(Cycles time);
+  Cycles next_due(Cycles time) const;
+
+  tlm::tlm_sync_enum nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+
+ private:
+  struct Arrival {
+    Cycles due;
+    Packet packet;
+  };
+
+  Node& owner_;
+  sc_core::sc_port<CreditTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
+  std::deque<Arrival> packets_;
+};
+
+}  // namespace chiplane

@@ -1,0 +1,27 @@
+#include "memory/dram.hpp"
+
+namespace chiplane {
+
+Dram::Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
+           std::span<std::uint8_t> bytes)
+    : Memory(name, bytes, kPacketBytes),
+      bus_(spec.bandwidth, clock),
+      latency_(to_cycles(spec.latency, clock)) {}
+
+Cycles Dram::time_read(const Packet& reply, Cycles now) {
+  return occupy_bus(reply, now) + latency_;
+}
+
+Cycles Dram::time_write(const Packet& data, Cycles now) { return occupy_bus(data, now); }
+
+Cycles Dram::occupy_bus(const Packet& packet, Cycles now) {
+  const Region& region = packet.region;
+  const auto cost_up_to = [&](Bytes offset) {
+    return offset / region.run * round_up(region.run, kAccessBytes) +
+           round_up(offset % region.run, kAccessBytes);
+  };
+  bytes_moved_ += packet.size();
+  return bus_.carry(now, cost_up_to(packet.offset + packet.size()) - cost_up_to(packet.offset));
+}
+
+}  // namespace chiplane

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "fabric/wire.hpp"
+#include "memory/memory.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// A chip's DRAM. Reads and writes share one bandwidth, first come first served, and a read takes a
+/// fixed latency more. Each contiguous run of bytes costs whole accesses.
+class Dram : public Memory {
+ public:
+  static constexpr Bytes kPacketBytes = 256;
+  static constexpr Bytes kAccessBytes = 32;
+
+  Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
+       std::span<std::uint8_t> bytes);
+
+  Bytes bytes_moved() const { return bytes_moved_; }
+  double busy_cycles() const { return bus_.busy_cycles(); }
+
+ private:
+  Cycles time_read(const Packet& reply, Cycles now) override;
+  Cycles time_write(const Packet& data, Cycles now) override;
+  Cycles occupy_bus(const Packet& packet, Cycles now);
+
+  Wire bus_;
+  Cycles latency_;
+  Bytes bytes_moved_ = 0;
+};
+
+}  // namespace chiplane

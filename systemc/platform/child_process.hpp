@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace chiplane {
+
+using Reporter = std::function<void(double)>;
+
+/// Runs `work` in a forked process and returns what it returns. What it reports reaches
+/// `on_report` in this process, and what it throws is thrown here, as `InputError` or else as
+/// `SimulationError`. The child's standard output goes to standard error, and it dies with its
+/// parent.
+std::string run_in_child(const std::function<std::string(const Reporter&)>& work,
+                         const Reporter& on_report);
+
+}  // namespace chiplane

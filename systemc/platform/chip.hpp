@@ -1,0 +1,49 @@
+#pragma once
+
+#include <list>
+#include <optional>
+
+#include "core/rtl_core.hpp"
+#include "fabric/link.hpp"
+#include "fabric/router.hpp"
+#include "memory/dram.hpp"
+#include "memory/host_port.hpp"
+#include "spec/measurement.hpp"
+
+namespace chiplane {
+
+/// One chip with its DRAM and its host link. A spare chip has only its router.
+class Chip : public sc_core::sc_module {
+ public:
+  Chip(const sc_core::sc_module_name& name, const RtlCore::Setup& setup, HostMemory& host);
+
+  /// Lays the link to the next chip of the chain.
+  void join(Chip& next);
+
+  /// Whether every packet that reached this chip has been taken.
+  bool drained() const { return router_.drained() && (!core_ || core_->drained()); }
+  Timeline timeline();
+  /// Everything but the cycle classes, which need the other chips' timelines.
+  ChipMeasurement measure() const;
+
+ private:
+  Link& lay(const LinkSpec& spec, Outlet& from, Inlet& to);
+  void lay_port(Bytes packet_bytes, Outlet& from, Inlet& to);
+
+  const SystemSpec& system_;
+  const Program& program_;
+  Router router_;
+  HostPort host_;
+  std::optional<RtlCore> core_;
+  ByteString dram_bytes_;
+  std::optional<Dram> dram_;
+
+  std::list<Link> links_;
+  std::vector<const Link*> ports_;
+  const Link* from_host_;
+  const Link* to_host_;
+  const Link* to_next_ = nullptr;
+  const Link* from_next_ = nullptr;
+};
+
+}  // namespace chiplane

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "spec/job.hpp"
+#include "spec/measurement.hpp"
+#include "spec/run_control.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// Builds the system from the Verilated core in `library`, and runs `job` on it in this process,
+/// which can therefore never simulate again. `simulate` has no such limit.
+Measurement run_platform(const SystemSpec& system, const Job& job,
+                         const std::filesystem::path& library, const RunControl& control);
+
+}  // namespace chiplane

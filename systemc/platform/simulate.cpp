@@ -1,0 +1,47 @@
+#include "platform/simulate.hpp"
+
+#include <sstream>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/vector.hpp>
+
+#include "core/core_cache.hpp"
+#include "platform/child_process.hpp"
+#include "platform/platform.hpp"
+
+namespace chiplane {
+
+// Parent and child are one program, so plain structs cross as their bytes.
+template <class Archive, class Plain>
+requires std::is_same_v<Plain, ChipMeasurement> || std::is_same_v<Plain, Signature>
+void serialize(Archive& archive, Plain& value) {
+  static_assert(std::is_trivially_copyable_v<Plain>);
+  archive(cereal::binary_data(&value, sizeof value));
+}
+
+template <class Archive>
+void serialize(Archive& archive, Measurement& measurement) {
+  auto& [output_times, chips, layer_cycles, signatures, outputs] = measurement;
+  archive(output_times, chips, layer_cycles, signatures, outputs);
+}
+
+Measurement simulate(const SystemSpec& system, const Job& job, const RunControl& control) {
+  const std::filesystem::path library =
+      core_library(core_shape(system.chip), control.waves.has_value(), control.on_notice);
+
+  std::istringstream received(run_in_child(
+      [&](const Reporter& report) {
+        RunControl in_child = control;
+        in_child.on_progress = report;
+        std::ostringstream sent;
+        cereal::BinaryOutputArchive{sent}(run_platform(system, job, library, in_child));
+        return sent.str();
+      },
+      control.on_progress));
+
+  Measurement measurement;
+  cereal::BinaryInputArchive{received}(measurement);
+  return measurement;
+}
+
+}  // namespace chiplane

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <span>
+#include <string_view>
+
+#include "generated/isa.hpp"
+#include "spec/region.hpp"
+
+namespace chiplane {
+
+enum class Queue : std::size_t {
+  Matrix = isa::kMatrixQueue,
+  Vector = isa::kVectorQueue,
+  Send = isa::kSendQueue,
+  Receive = isa::kReceiveQueue,
+  Load = isa::kLoadQueue,
+  Store = isa::kStoreQueue,
+};
+
+inline constexpr std::array kQueues = {Queue::Matrix,  Queue::Vector, Queue::Send,
+                                       Queue::Receive, Queue::Load,   Queue::Store};
+
+std::string_view name_of(Queue queue);
+
+template <class T>
+struct PerQueue {
+  std::array<T, isa::kQueues> values{};
+
+  T& operator[](Queue queue) { return values[static_cast<std::size_t>(queue)]; }
+  const T& operator[](Queue queue) const { return values[static_cast<std::size_t>(queue)]; }
+};
+
+/// The peer of a transfer to or from the host. Chips are numbered from zero.
+inline constexpr Count kHost = -1;
+
+/// What every instruction carries beside its encoding.
+struct Step {
+  /// For each queue, how many of this inference's instructions must have retired. Zero or less
+  /// reaches back into the inference before.
+  PerQueue<Count> waits{{kNoWait, kNoWait, kNoWait, kNoWait, kNoWait, kNoWait}};
+  /// The layer that it works for.
+  std::size_t layer = 0;
+
+  static constexpr Count kNoWait = std::numeric_limits<std::int32_t>::min();
+};
+
+/// A matrix or vector instruction. The byte that it writes at `buffer + n` is element
+/// `elements.address_of(n)` of its layer's output.
+template <class Encoding>
+struct Compute : Step {
+  Encoding encoding;
+  Bytes buffer = 0;
+  Region elements;
+};
+
+/// A send, receive, load or store. The core sees only the SRAM side; the fabric routes the rest.
+/// The n-th send from one chip to another fills the n-th receive that names the sender.
+struct Transfer : Step {
+  Bytes address = 0;
+  Count peer = kHost;
+  Region remote;             // in DRAM or host memory; between chips only its size counts
+  Bytes inference_step = 0;  // how far `remote` moves with each inference
+};
+
+/// Bytes that are in a memory before the first inference starts.
+struct Segment {
+  Bytes address = 0;
+  ByteString bytes;
+};
+
+/// What one core does for one inference. It repeats.
+struct Program {
+  std::vector<Compute<isa::Matrix>> matrix;
+  std::vector<Compute<isa::Vector>> vector;
+  PerQueue<std::vector<Transfer>> transfers;  // of the four transfer queues
+
+  std::vector<Segment> sram_image;
+  std::vector<Segment> dram_image;
+  Bytes dram_extent = 0;
+
+  Count size(Queue queue) const;
+  bool empty() const;
+
+  /// Instructions are numbered through the whole run, so `number` may exceed the queue's size.
+  const Step& step(Queue queue, Count number) const;
+  const Transfer& transfer(Queue queue, Count number) const;
+  /// How many instructions of `other` must have retired, in the whole run, before this one starts.
+  Count threshold(Queue queue, Count number, Queue other) const;
+  /// Writes the instruction as the core's port takes it, least significant word first.
+  void encode(Queue queue, Count number, std::span<isa::Word> port) const;
+};
+
+template <class Encoding>
+Count macs_of(const Encoding& instruction) {
+  return Count{instruction.macs_high} << 32 | static_cast<std::uint32_t>(instruction.macs_low);
+}
+
+template <class Encoding>
+void set_macs(Encoding& instruction, Count macs) {
+  instruction.macs_high = static_cast<isa::Word>(macs >> 32);
+  instruction.macs_low = static_cast<isa::Word>(macs);
+}
+
+template <class Encoding>
+inline constexpr std::size_t kWords = sizeof(Encoding) / sizeof(isa::Word);
+
+}  // namespace chiplane

@@ -1,0 +1,68 @@
+#include "spec/timing.hpp"
+
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+namespace {
+
+constexpr Cycles kMatrixDrain = 8;
+constexpr Cycles kHoldDrain = 4;
+constexpr Cycles kVectorDrain = 7;
+constexpr Cycles kOutboundDrain = 3;
+
+Count count_of(const isa::Positions& positions) {
+  return Count{positions.image.count} * positions.y.count * positions.x.count;
+}
+
+}  // namespace
+
+Cycles matrix_cycles(const isa::Matrix& instruction, const ArraySpec& array) {
+  const bool finishes = instruction.hold == 0;
+  const Count rows_a_read = instruction.weight_pitch == array.cols ? array.load_rows : 1;
+  const Count taps = Count{instruction.taps_y.count} * instruction.taps_x.count;
+  const Count pieces = ceil_div(instruction.run, array.rows);
+  const Count blocks = instruction.groups.count * ceil_div(instruction.channels, array.cols);
+
+  // A block's tiles are of three kinds: whole, the last piece of a tap, and the very last.
+  const Cycles whole_load = ceil_div(array.rows, rows_a_read);
+  const Cycles tail_load = ceil_div(instruction.run - (pieces - 1) * array.rows, rows_a_read);
+  const Cycles last_load = tail_load + (finishes ? isa::kRecordBytes : 0);
+  const Cycles first_load = pieces > 1 ? whole_load : taps > 1 ? tail_load : last_load;
+  const Cycles stream = count_of(instruction.positions);
+  const Cycles last_stream = finishes && instruction.raw != 0 ? 4 * stream : stream;
+
+  // Each tile loads while the one before it streams, and the longer of the two sets the pace.
+  const Cycles within_block = taps * (pieces - 1) * std::max(stream, whole_load) +
+                              (taps - 1) * std::max(stream, tail_load) +
+                              std::max(stream, last_load) - std::max(stream, first_load);
+  return first_load + blocks * within_block + (blocks - 1) * std::max(last_stream, first_load) +
+         last_stream + (finishes ? kMatrixDrain : kHoldDrain);
+}
+
+Cycles vector_cycles(const isa::Vector& instruction, const ArraySpec& array) {
+  const Count taps = Count{instruction.taps_y.count} * instruction.taps_x.count;
+  Cycles once = instruction.indirect == isa::kIndirectNone ? 0 : 2;
+  Cycles each_block = count_of(instruction.positions) * taps;
+  switch (instruction.op) {
+    case isa::kVectorLookup: once += ceil_div(256, array.cols); break;
+    case isa::kVectorDepthwise: each_block += isa::kRecordBytes + taps; break;
+    case isa::kVectorCombine: each_block += isa::kRecordBytes; break;
+    default: break;
+  }
+  return once + ceil_div(instruction.channels, array.cols) * each_block + kVectorDrain;
+}
+
+Cycles outbound_cycles(Bytes bytes, const ArraySpec& array) {
+  return ceil_div(bytes, word_bytes(array)) + kOutboundDrain;
+}
+
+Cycles nominal_cycles(const Program& program, Queue queue, Count number, const ArraySpec& array) {
+  const auto index = static_cast<std::size_t>(number % program.size(queue));
+  switch (queue) {
+    case Queue::Matrix: return matrix_cycles(program.matrix[index].encoding, array);
+    case Queue::Vector: return vector_cycles(program.vector[index].encoding, array);
+    default: return outbound_cycles(program.transfer(queue, number).remote.bytes(), array);
+  }
+}
+
+}  // namespace chiplane

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "spec/cycle_class.hpp"
+#include "spec/timeline.hpp"
+
+namespace chiplane {
+
+/// Puts every cycle of `run` in a class, for the array of each chip.
+///
+/// Within a matrix instruction the core's counters decide. Between two, the wait that was met last
+/// takes the whole interval. It is followed through the units that were themselves blocked, to the
+/// one that was at work or was waiting on something outside the core.
+std::vector<CycleBreakdown> classify_cycles(const std::vector<Program>& programs,
+                                            const std::vector<Timeline>& timelines, Span run);
+
+}  // namespace chiplane
