@@ -32,7 +32,7 @@ constexpr std::array kVerilatorFlags = {
     "-Wno-fatal",
     "--assert",
     "-O3",
-    "-fno-dfg",
+    "-fno-dfg", "-fno-reloop",
     "--unroll-stmts",
     "1",
     "--unroll-count",
