@@ -61,6 +61,10 @@ Cycles nominal_cycles(const Program& program, Queue queue, Count number, const A
   switch (queue) {
     case Queue::Matrix: return matrix_cycles(program.matrix[index].encoding, array);
     case Queue::Vector: return vector_cycles(program.vector[index].encoding, array);
+    case Queue::Receive:
+    case Queue::Load:
+      return ceil_div(program.transfer(queue, number).remote.bytes(), word_bytes(array)) +
+             kInboundDrain;
     default: return outbound_cycles(program.transfer(queue, number).remote.bytes(), array);
   }
 }
