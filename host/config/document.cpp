@@ -25,8 +25,8 @@ Words preset_names(std::string_view kind) {
   return names;
 }
 
-Node parse_root(std::string_view kind, std::string_view text, const std::string& source) {
-  Node node = parse_yaml(text, source);
+YamlNode parse_root(std::string_view kind, std::string_view text, const std::string& source) {
+  YamlNode node = parse_yaml(text, source);
   const Field root(node);
   if (root.is_null()) {
     refuse_at(printable(source), fmt::format("the file is empty; expected the keys of a {}", kind));

@@ -12,7 +12,7 @@ namespace chiplane::config {
 
 /// A file or a preset. Its root is a map, and its `version` and `description` are checked.
 struct Document {
-  Node root;
+  YamlNode root;
   std::optional<std::filesystem::path> file;  // none for a preset
 };
 

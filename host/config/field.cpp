@@ -13,12 +13,12 @@ namespace {
 
 constexpr std::size_t kLongestName = 100;
 
-std::string describe(const Node& node) {
+std::string describe(const YamlNode& node) {
   switch (node.kind) {
-    case Node::Kind::Scalar: return quote(node.text);
-    case Node::Kind::List: return fmt::format("a list of {}", node.children.size());
-    case Node::Kind::Map: return "a map";
-    case Node::Kind::Null: break;
+    case YamlNode::Kind::Scalar: return quote(node.text);
+    case YamlNode::Kind::List: return fmt::format("a list of {}", node.children.size());
+    case YamlNode::Kind::Map: return "a map";
+    case YamlNode::Kind::Null: break;
   }
   return "nothing";
 }
@@ -42,7 +42,7 @@ void Field::allow_keys(const Words& allowed) const {
   if (!is_map() && !is_null()) {
     expected("a map with " + choices());
   }
-  for (const Node& member : node_->children) {
+  for (const YamlNode& member : node_->children) {
     if (std::ranges::find(allowed, member.key) == allowed.end()) {
       const std::string hint = member.key.find(':') == std::string::npos
                                    ? suggestion(member.key, allowed)
@@ -58,14 +58,14 @@ Words Field::keys() const {
     expected("a map");
   }
   Words keys;
-  for (const Node& member : node_->children) {
+  for (const YamlNode& member : node_->children) {
     keys.push_back(member.key);
   }
   return keys;
 }
 
 std::optional<Field> Field::find(std::string_view key) const {
-  const auto member = std::ranges::find(node_->children, key, &Node::key);
+  const auto member = std::ranges::find(node_->children, key, &YamlNode::key);
   if (!is_map() || member == node_->children.end()) {
     return std::nullopt;
   }
@@ -85,7 +85,7 @@ std::vector<Field> Field::items() const {
     return {*this};
   }
   std::vector<Field> items;
-  for (const Node& item : node_->children) {
+  for (const YamlNode& item : node_->children) {
     items.push_back(child(item, fmt::format("{}[{}]", key_, items.size())));
   }
   return items;
@@ -141,7 +141,7 @@ std::string Field::key_of(std::string_view member) const {
   return fmt::format("{}{}{}", key_, key_.empty() ? "" : ".", member);
 }
 
-Field Field::child(const Node& node, std::string key) const {
+Field Field::child(const YamlNode& node, std::string key) const {
   Field field = called(std::move(key));
   field.node_ = &node;
   if (parameters_ == nullptr || !node.text.starts_with('$')) {

@@ -21,8 +21,8 @@ using Parameters = std::map<std::string, Field, std::less<>>;
 /// `InputError` with the place, the key, what was found and what is allowed.
 class Field {
  public:
-  explicit Field(const Node& root) : node_(&root) {}
-  explicit Field(Node&&) = delete;
+  explicit Field(const YamlNode& root) : node_(&root) {}
+  explicit Field(YamlNode&&) = delete;
 
   /// The same value under another key in messages.
   Field called(std::string key) const;
@@ -30,10 +30,10 @@ class Field {
   Field with(const Parameters& parameters) const;
 
   const std::string& place() const { return node_->place; }
-  bool is_null() const { return node_->kind == Node::Kind::Null; }
-  bool is_scalar() const { return node_->kind == Node::Kind::Scalar; }
-  bool is_list() const { return node_->kind == Node::Kind::List; }
-  bool is_map() const { return node_->kind == Node::Kind::Map; }
+  bool is_null() const { return node_->kind == YamlNode::Kind::Null; }
+  bool is_scalar() const { return node_->kind == YamlNode::Kind::Scalar; }
+  bool is_list() const { return node_->kind == YamlNode::Kind::List; }
+  bool is_map() const { return node_->kind == YamlNode::Kind::Map; }
   bool is(std::string_view word) const { return is_scalar() && node_->text == word; }
 
   /// Requires a map with no other keys than these. A null is an empty map.
@@ -62,9 +62,9 @@ class Field {
 
  private:
   std::string key_of(std::string_view member) const;
-  Field child(const Node& node, std::string key) const;
+  Field child(const YamlNode& node, std::string key) const;
 
-  const Node* node_;
+  const YamlNode* node_;
   std::string key_;
   const Parameters* parameters_ = nullptr;
 };

@@ -27,14 +27,14 @@ std::string as_typed(const Override& setting) { return setting.key + '=' + setti
                                         config::quote(found)));
 }
 
-config::Node parse_value(const Override& setting) {
-  config::Node value;
+config::YamlNode parse_value(const Override& setting) {
+  config::YamlNode value;
   try {
     value = config::parse_yaml_at(setting.value, kPlace);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{} (the value of {})", error.what(), config::quote(setting.key)));
   }
-  if (value.kind == config::Node::Kind::Null || setting.key.size() > kLongestKey) {
+  if (value.kind == config::YamlNode::Kind::Null || setting.key.size() > kLongestKey) {
     refuse_form(as_typed(setting));
   }
   return value;
@@ -59,13 +59,13 @@ bool is_for_workload(const Override& setting) {
   return setting.key == "workload" || setting.key.starts_with("workload.");
 }
 
-config::Node to_node(const Override& setting) {
-  using config::Node;
-  Node node = parse_value(setting);
+config::YamlNode to_node(const Override& setting) {
+  using config::YamlNode;
+  YamlNode node = parse_value(setting);
   for (std::string_view key = setting.key;;) {
     const std::size_t dot = key.rfind('.');
     node.key = key.substr(dot + 1);
-    Node parent{.kind = Node::Kind::Map, .place = std::string(kPlace)};
+    YamlNode parent{.kind = YamlNode::Kind::Map, .place = std::string(kPlace)};
     parent.children.push_back(std::move(node));
     if (dot == std::string_view::npos) {
       return parent;

@@ -20,6 +20,6 @@ Override parse_override(std::string_view key_equals_value);
 bool is_for_workload(const Override& setting);
 
 /// The override as the nested maps that a file would hold, all at the place "--set".
-config::Node to_node(const Override& setting);
+config::YamlNode to_node(const Override& setting);
 
 }  // namespace chiplane

@@ -13,13 +13,13 @@ namespace {
 
 using config::Document;
 using config::Field;
-using config::Node;
+using config::YamlNode;
 
 constexpr std::size_t kLongestChain = 32;
 constexpr Count kMostWeightsLoaded = 4096;  // in a cycle
 
 /// The roots of the files and overrides that make up a system. A later one wins.
-using Sources = std::vector<Node>;
+using Sources = std::vector<YamlNode>;
 
 bool same_file(const Document& a, const Document& b) {
   std::error_code ignored;
@@ -61,8 +61,8 @@ Sources read_files(const std::string& file_or_preset) {
   }
 
   Sources sources;
-  for (auto document = chain.rbegin(); document != chain.rend(); ++document) {
-    sources.push_back(std::move(document->root));
+  for (Document& document : chain) {
+    sources.insert(sources.begin(), std::move(document.root));
   }
   return sources;
 }
@@ -70,7 +70,7 @@ Sources read_files(const std::string& file_or_preset) {
 /// The value in force of a key that some source is known to give.
 Field last_given(const Sources& sources, const config::Words& path) {
   std::optional<Field> last;
-  for (const Node& source : sources) {
+  for (const YamlNode& source : sources) {
     std::optional<Field> field(source);
     for (const std::string_view key : path) {
       field = field ? field->find(key) : std::nullopt;
@@ -97,7 +97,7 @@ void check_together(const SystemSpec& system, const Sources& sources) {
 }
 
 SystemSpec default_system() {
-  const Node host_link{.kind = Node::Kind::Scalar, .text = "pcie4-x16"};
+  const YamlNode host_link{.kind = YamlNode::Kind::Scalar, .text = "pcie4-x16"};
   return {.host_link = config::link_preset(Field(host_link))};
 }
 
@@ -114,7 +114,7 @@ SystemSpec load_system(const std::string& file_or_preset, const std::vector<Over
     }
   }
   SystemSpec system = default_system();
-  for (const Node& source : sources) {
+  for (const YamlNode& source : sources) {
     config::apply_system(Field(source), system);
   }
   check_together(system, sources);

@@ -30,18 +30,18 @@ class TreeBuilder final : public YAML::EventHandler {
  public:
   explicit TreeBuilder(Locator locate) : locate_(std::move(locate)) {}
 
-  Node take_root() { return std::exchange(root_, {}); }
+  YamlNode take_root() { return std::exchange(root_, {}); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    add(make(Node::Kind::Null, mark), anchor);
+    add(make(YamlNode::Kind::Null, mark), anchor);
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    add(make(Node::Kind::Scalar, mark, tag, value), anchor);
+    add(make(YamlNode::Kind::Scalar, mark, tag, value), anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -50,36 +50,36 @@ class TreeBuilder final : public YAML::EventHandler {
       refuse_at(locate_(mark.line), "this alias is inside the value that it stands for");
     }
     charge(target->second, locate_(mark.line), open_.size());
-    Node copy = target->second;
+    YamlNode copy = target->second;
     copy.place = locate_(mark.line);
     add(std::move(copy), YAML::NullAnchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({make(Node::Kind::List, mark, tag), anchor});
+    open_.push_back({make(YamlNode::Kind::List, mark, tag), anchor});
   }
   void OnSequenceEnd() override { close(); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({make(Node::Kind::Map, mark, tag), anchor});
+    open_.push_back({make(YamlNode::Kind::Map, mark, tag), anchor});
   }
   void OnMapEnd() override { close(); }
 
  private:
   /// A list or a map that has not ended yet.
   struct Collection {
-    Node node;
+    YamlNode node;
     YAML::anchor_t anchor;
-    std::optional<Node> key;  // awaits its value
+    std::optional<YamlNode> key;  // awaits its value
     std::map<std::string, std::string> key_places;
-    Node merged;  // the value of `<<`
+    YamlNode merged;  // the value of `<<`
   };
 
-  Node make(Node::Kind kind, const YAML::Mark& mark, const std::string& tag = {},
-            const std::string& text = {}) {
-    Node node{.kind = kind, .place = locate_(mark.line), .text = text};
+  YamlNode make(YamlNode::Kind kind, const YAML::Mark& mark, const std::string& tag = {},
+                const std::string& text = {}) {
+    YamlNode node{.kind = kind, .place = locate_(mark.line), .text = text};
     if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:")) {
       refuse_at(node.place, fmt::format("found the tag {}; tags are not supported", quote(tag)));
     }
@@ -88,7 +88,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   /// Counts a value against the limits before it is stored, so that aliases cannot fill memory.
-  void charge(const Node& node, const std::string& place, std::size_t depth) {
+  void charge(const YamlNode& node, const std::string& place, std::size_t depth) {
     if (depth > kDeepestNesting) {
       refuse_at(place, fmt::format("nested more than {} levels deep", kDeepestNesting));
     }
@@ -98,19 +98,19 @@ class TreeBuilder final : public YAML::EventHandler {
                                    "values, and {} MiB of text",
                                    kMostValues, kMostText >> 20));
     }
-    for (const Node& child : node.children) {
+    for (const YamlNode& child : node.children) {
       charge(child, place, depth + 1);
     }
   }
 
-  void add(Node node, YAML::anchor_t anchor) {
+  void add(YamlNode node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
       charge(node, node.place, open_.size());
       anchors_[anchor] = node;
     }
     if (open_.empty()) {
       root_ = std::move(node);
-    } else if (open_.back().node.kind == Node::Kind::List) {
+    } else if (open_.back().node.kind == YamlNode::Kind::List) {
       open_.back().node.children.push_back(std::move(node));
     } else if (open_.back().key) {
       add_value(open_.back(), std::move(node));
@@ -119,8 +119,8 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  static void add_key(Collection& map, Node key) {
-    if (key.kind != Node::Kind::Scalar) {
+  static void add_key(Collection& map, YamlNode key) {
+    if (key.kind != YamlNode::Kind::Scalar) {
       refuse_at(key.place, "expected a word as the key");
     }
     const auto [first, is_new] = map.key_places.emplace(key.text, key.place);
@@ -131,7 +131,7 @@ class TreeBuilder final : public YAML::EventHandler {
     map.key = std::move(key);
   }
 
-  static void add_value(Collection& map, Node value) {
+  static void add_value(Collection& map, YamlNode value) {
     value.key = std::move(map.key->text);
     value.place = std::move(map.key->place);
     map.key.reset();
@@ -143,11 +143,11 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   /// A map's own keys win over merged ones, and an earlier source over a later.
-  static void merge(Collection& map, Node& source) {
-    if (source.kind != Node::Kind::Map) {
+  static void merge(Collection& map, YamlNode& source) {
+    if (source.kind != YamlNode::Kind::Map) {
       refuse_at(source.place, "'<<' merges a map or a list of maps");
     }
-    for (Node& member : source.children) {
+    for (YamlNode& member : source.children) {
       if (map.key_places.emplace(member.key, member.place).second) {
         map.node.children.push_back(std::move(member));
       }
@@ -157,8 +157,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void close() {
     Collection done = std::move(open_.back());
     open_.pop_back();
-    if (done.merged.kind == Node::Kind::List) {
-      for (Node& source : done.merged.children) {
+    if (done.merged.kind == YamlNode::Kind::List) {
+      for (YamlNode& source : done.merged.children) {
         merge(done, source);
       }
     } else if (done.merged.key == kMergeKey) {
@@ -168,9 +168,9 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   Locator locate_;
-  Node root_;
+  YamlNode root_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Node> anchors_;  // of finished values only
+  std::map<YAML::anchor_t, YamlNode> anchors_;  // of finished values only
   std::size_t values_ = 0;
   std::size_t text_ = 0;
 };
@@ -207,7 +207,7 @@ std::string explain(const YAML::Exception& error, const std::string& text) {
   return fmt::format("{}, at {}", printable(error.msg), quote(line));
 }
 
-Node parse(std::string_view whole_text, const Locator& locate) {
+YamlNode parse(std::string_view whole_text, const Locator& locate) {
   // yaml-cpp notices an unclosed quote only when no line break ends the text.
   const std::string text(whole_text.substr(0, whole_text.find_last_not_of(" \t\n") + 1));
   refuse_tab_indentation(text, locate);
@@ -216,11 +216,11 @@ Node parse(std::string_view whole_text, const Locator& locate) {
     YAML::Parser parser(stream);
     TreeBuilder builder(locate);
     parser.HandleNextDocument(builder);
-    Node root = builder.take_root();
+    YamlNode root = builder.take_root();
     // A closing `---` is harmless. There is no loop, since a stray comma yields documents for ever.
     if (parser.HandleNextDocument(builder)) {
-      const Node second = builder.take_root();
-      if (second.kind != Node::Kind::Null || parser.HandleNextDocument(builder)) {
+      const YamlNode second = builder.take_root();
+      if (second.kind != YamlNode::Kind::Null || parser.HandleNextDocument(builder)) {
         refuse_at(second.place,
                   "found a second document or stray text; expected one YAML document");
       }
@@ -233,12 +233,12 @@ Node parse(std::string_view whole_text, const Locator& locate) {
 
 }  // namespace
 
-Node parse_yaml(std::string_view text, std::string_view source) {
+YamlNode parse_yaml(std::string_view text, std::string_view source) {
   return parse(
       text, [name = printable(source)](int line) { return fmt::format("{}:{}", name, line + 1); });
 }
 
-Node parse_yaml_at(std::string_view text, std::string_view place) {
+YamlNode parse_yaml_at(std::string_view text, std::string_view place) {
   return parse(text, [place](int /*line*/) { return printable(place); });
 }
 

@@ -7,20 +7,20 @@
 namespace chiplane::config {
 
 /// A YAML value, with aliases and merges resolved. Scalars stay text: their readers give the type.
-struct Node {
+struct YamlNode {
   enum class Kind { Null, Scalar, List, Map };
 
   Kind kind = Kind::Null;
   std::string place;  // "file:line", fit to print; of the key, for a member of a map
   std::string key;    // of a member of a map; no two are alike
   std::string text;   // of a scalar
-  std::vector<Node> children;
+  std::vector<YamlNode> children;
 };
 
 /// Parses a text of one document, whose nodes get the place "source:line". Throws `InputError`.
-Node parse_yaml(std::string_view text, std::string_view source);
+YamlNode parse_yaml(std::string_view text, std::string_view source);
 
 /// The same for text that has no lines to speak of, such as an argument of a command.
-Node parse_yaml_at(std::string_view text, std::string_view place);
+YamlNode parse_yaml_at(std::string_view text, std::string_view place);
 
 }  // namespace chiplane::config

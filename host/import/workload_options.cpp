@@ -36,7 +36,7 @@ WorkloadOptions read_workload_options(const std::vector<Override>& overrides) {
     if (!is_for_workload(setting)) {
       continue;
     }
-    const config::Node root = to_node(setting);
+    const config::YamlNode root = to_node(setting);
     const config::Field workload = config::Field(root).at("workload");
     workload.allow_keys({"batch", "input_size"});
     if (const auto batch = workload.find("batch")) {

@@ -1,6 +1,7 @@
 #include "import/yaml_graph.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <set>
 #include <utility>
@@ -78,12 +79,12 @@ class GraphReader {
     }
     const std::vector<std::string> names = names_of(entries);
     LayerId previous = scope.input;
-    scopes_.push_back(std::move(scope));
+    scopes_.push_front(std::move(scope));
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      const std::string name = scopes_.back().prefix + names[i];
+      const std::string name = scopes_.front().prefix + names[i];
       previous = read_entry(entries[i].called(fmt::format("layers[{}]", name)), name, previous);
     }
-    scopes_.pop_back();
+    scopes_.pop_front();
     return previous;
   }
 
@@ -161,10 +162,10 @@ class GraphReader {
       name.expected("the name of an earlier layer, or input");
     }
     if (name.is("input")) {
-      return scopes_.back().input;
+      return scopes_.front().input;
     }
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = tensors_.find(scope->prefix + name.text()); found != tensors_.end()) {
+    for (const Scope& scope : scopes_) {
+      if (const auto found = tensors_.find(scope.prefix + name.text()); found != tensors_.end()) {
         return found->second.id;
       }
     }
@@ -176,9 +177,8 @@ class GraphReader {
     config::Words names = {"input"};
     for (const auto& tensor : tensors_) {
       const std::string_view name = tensor.first;
-      const auto scope = std::find_if(scopes_.rbegin(), scopes_.rend(), [&](const Scope& outer) {
-        return name.starts_with(outer.prefix);
-      });
+      const auto scope = std::ranges::find_if(
+          scopes_, [&](const Scope& outer) { return name.starts_with(outer.prefix); });
       names.push_back(name.substr(scope->prefix.size()));
     }
     return names;
@@ -201,7 +201,7 @@ class GraphReader {
 
   LayerBlocks blocks_;
   ModelBuilder& builder_;
-  std::vector<Scope> scopes_;  // from the file's own list inwards
+  std::deque<Scope> scopes_;  // the innermost first
   std::map<std::string, Tensor> tensors_;
 };
 
