@@ -22,32 +22,25 @@ module accumulators #(
 
   logic [Lanes*32-1:0] rows_q[Depth];
   logic [31:0] input_rows_q[Depth];
-  logic [Lanes*32-1:0] totals_d, totals_q;
-  logic [31:0] input_total_d, input_total_q;
+  logic [Lanes*32-1:0] totals;
+  logic [31:0] input_total, kept;
 
-  always_comb begin
-    totals_d      = sums_i;
-    input_total_d = input_sum_i;
-    if (valid_i && !restart_i) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        totals_d[32*lane+:32] = sums_i[32*lane+:32] + rows_q[row_i][32*lane+:32];
-      end
-      input_total_d = input_sum_i + input_rows_q[row_i];
-    end
+  assign kept = restart_i ? '0 : '1;
+  assign input_total = input_sum_i + (input_rows_q[row_i] & kept);
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    assign totals[32*lane+:32] = sums_i[32*lane+:32] + (rows_q[row_i][32*lane+:32] & kept);
   end
 
   always_ff @(posedge clk_i) begin
     if (valid_i && !finish_i) begin
-      rows_q[row_i]       <= totals_d;
-      input_rows_q[row_i] <= input_total_d;
+      rows_q[row_i]       <= totals;
+      input_rows_q[row_i] <= input_total;
     end
     if (valid_i && finish_i) begin
-      totals_q      <= totals_d;
-      input_total_q <= input_total_d;
+      totals_o      <= totals;
+      input_total_o <= input_total;
     end
   end
-
-  assign totals_o      = totals_q;
-  assign input_total_o = input_total_q;
 
 endmodule

@@ -3,7 +3,7 @@
 //
 // A row of a bank is an even word and an odd word, held in separate memories, so any WordBytes
 // consecutive bytes lie in one word of each. For every memory the arbiter names the owning port,
-// and for every port the bank and row of its even and its odd word.
+// and for every port the place of its even and its odd word: the bank in the top byte, and the row.
 //
 // Timing: combinational.
 module bank_arbiter #(
@@ -17,72 +17,84 @@ module bank_arbiter #(
     input  logic [Ports*32-1:0] address_i,
     input  logic [Ports*32-1:0] length_i,
     output logic [   Ports-1:0] grant_o,
-
-    output logic [Ports*32-1:0] even_bank_o,
-    output logic [Ports*32-1:0] even_row_o,
-    output logic [Ports*32-1:0] odd_bank_o,
-    output logic [Ports*32-1:0] odd_row_o,
+    output logic [Ports*32-1:0] even_place_o,
+    output logic [Ports*32-1:0] odd_place_o,
 
     output logic [  Banks-1:0] even_enable_o,
     output logic [  Banks-1:0] odd_enable_o,
-    output logic [Banks*8-1:0] owner_o
+    output logic [Banks*4-1:0] owner_o
 );
 
   localparam int unsigned WordBits = $clog2(WordBytes);
 
-  logic [31:0] first_word, last_word, first_bank, first_row, last_bank, last_row;
-  logic [Banks-1:0] wanted, taken;
+  // Long division, one bit of the bank's number a step.
+  function automatic logic [31:0] place_of(input logic [31:0] row);
+    logic [31:0] rest, bank;
+    rest = row;
+    bank = '0;
+    for (int unsigned step = $clog2(Banks); step > 0; step--) begin
+      bank = bank << 1 | 32'(rest >= bank_rows_i << (step - 1));
+      if (bank[0]) rest = rest - (bank_rows_i << (step - 1));
+    end
+    place_of = bank << 24 | rest;
+  endfunction
 
-  always_comb begin
-    {first_word, last_word} = '0;
-    {first_bank, first_row} = '0;
-    {last_bank, last_row}   = '0;
-    wanted                  = '0;
-    taken                   = '0;
-    grant_o                 = '0;
-    even_bank_o             = '0;
-    even_row_o              = '0;
-    odd_bank_o              = '0;
-    odd_row_o               = '0;
-    even_enable_o           = '0;
-    odd_enable_o            = '0;
-    owner_o                 = '0;
+  for (genvar port = 0; port < Ports; port++) begin : g_port
+    logic [31:0] first_word, last_word, odd_place, even_place;
+    logic [Banks-1:0] odd_bank, even_bank;
+    logic grant;
+    // What this port and those before it have claimed.
+    logic [Banks-1:0] odds_before, evens_before, odds, evens;
+    logic [Banks*4-1:0] owners_before, owners;
 
-    for (int unsigned port = 0; port < Ports; port++) begin
+    if (port == 0) begin : g_first
+      assign odds_before   = '0;
+      assign evens_before  = '0;
+      assign owners_before = '0;
+    end else begin : g_next
+      assign odds_before   = g_port[port-1].odds;
+      assign evens_before  = g_port[port-1].evens;
+      assign owners_before = g_port[port-1].owners;
+    end
+
+    always_comb begin
+      first_word = '0;
+      last_word  = '0;
+      odd_place  = '0;
+      even_place = '0;
+      odd_bank   = '0;
+      even_bank  = '0;
+      grant      = 1'b0;
+      odds       = odds_before;
+      evens      = evens_before;
+      owners     = owners_before;
       if (valid_i[port]) begin
+        // If the access has two rows, its odd word is in the first and its even word in the last.
         first_word = address_i[32*port+:32] >> WordBits;
         last_word  = (address_i[32*port+:32] + length_i[32*port+:32] - 1) >> WordBits;
+        odd_place  = place_of(first_word >> 1);
+        even_place = odd_place + (last_word >> 1) - (first_word >> 1);
+        if (32'(even_place[23:0]) == bank_rows_i) even_place = {odd_place[31:24] + 8'd1, 24'd0};
 
-        first_bank = '0;
-        for (int unsigned bank = 1; bank < Banks; bank++) begin
-          first_bank = first_bank + 32'(first_word >> 1 >= bank * bank_rows_i);
-        end
-        first_row = (first_word >> 1) - first_bank * bank_rows_i;
-        last_bank = first_bank;
-        last_row  = first_row + (last_word >> 1) - (first_word >> 1);
-        if (last_row == bank_rows_i) begin
-          last_bank = first_bank + 1;
-          last_row  = '0;
-        end
-
-        wanted = Banks'(1) << first_bank | Banks'(1) << last_bank;
-        if ((wanted & taken) == '0) begin
-          grant_o[port]            = 1'b1;
-          taken                    = taken | wanted;
-          owner_o[8*first_bank+:8] = 8'(port);
-          owner_o[8*last_bank+:8]  = 8'(port);
-          // If the access has two rows, its odd word is in the first and its even word in the last.
-          odd_bank_o[32*port+:32]  = first_bank;
-          odd_row_o[32*port+:32]   = first_row;
-          even_bank_o[32*port+:32] = last_bank;
-          even_row_o[32*port+:32]  = last_row;
-          if (first_word[0] || last_word[0]) odd_enable_o = odd_enable_o | Banks'(1) << first_bank;
-          if (!first_word[0] || !last_word[0]) begin
-            even_enable_o = even_enable_o | Banks'(1) << last_bank;
-          end
+        odd_bank  = Banks'(first_word[0] || last_word[0]) << odd_place[31:24];
+        even_bank = Banks'(!first_word[0] || !last_word[0]) << even_place[31:24];
+        grant     = ((odd_bank | even_bank) & (odds | evens)) == '0;
+        if (grant) begin
+          odds = odds | odd_bank;
+          evens = evens | even_bank;
+          owners = owners | (Banks * 4)'(port) << 4 * odd_place[31:24] |
+              (Banks * 4)'(port) << 4 * even_place[31:24];
         end
       end
     end
+
+    assign grant_o[port]             = grant;
+    assign odd_place_o[32*port+:32]  = odd_place;
+    assign even_place_o[32*port+:32] = even_place;
   end
+
+  assign odd_enable_o  = g_port[Ports-1].odds;
+  assign even_enable_o = g_port[Ports-1].evens;
+  assign owner_o       = g_port[Ports-1].owners;
 
 endmodule

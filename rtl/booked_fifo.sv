@@ -58,12 +58,17 @@ module booked_fifo #(
   end
 
 `ifndef SYNTHESIS
-  books_with_space :
-  assert property (@(posedge clk_i) rst_ni && book_i |-> space_o);
-  delivers_what_was_booked :
-  assert property (@(posedge clk_i) rst_ni && deliver_i |-> delivered_q != booked_q);
-  pops_a_valid_head :
-  assert property (@(posedge clk_i) rst_ni && pop_i |-> valid_o);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && book_i) begin
+      books_with_space : assert (space_o);
+    end
+    if (rst_ni && deliver_i) begin
+      delivers_what_was_booked : assert (delivered_q != booked_q);
+    end
+    if (rst_ni && pop_i) begin
+      pops_a_valid_head : assert (valid_o);
+    end
+  end
 `endif
 
 endmodule

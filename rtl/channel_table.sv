@@ -1,9 +1,10 @@
 // Two sets of per-channel constants for the output stage. A set arrives as RecordBytes planes,
 // plane n holding byte n of every lane's record. On the way in, the bias takes up the term that
 // the input's zero point adds: bias - input_zero x the sum of the channel's weights.
+// Instead of a set, the outputs can hold no bias and one scale for all lanes.
 //
 // Timing: a set is complete two cycles after its last plane, and `weight_sums_i` is read in the
-// cycle between. A selected set stands on the outputs from the next cycle.
+// cycle between. What is selected stands on the outputs from the next cycle.
 module channel_table #(
     parameter int unsigned Lanes = 32
 ) (
@@ -19,52 +20,53 @@ module channel_table #(
 
     input  logic                select_valid_i,
     input  logic                select_set_i,
+    input  logic                uniform_valid_i,
+    input  logic [        31:0] uniform_scale_i,
     output logic [Lanes*32-1:0] bias_o,
     output logic [Lanes*32-1:0] scale_o,
     output logic [ Lanes*8-1:0] weight_zero_o
 );
 
-  logic [Lanes*8-1:0] planes_q[isa_pkg::RecordBytes];
-  logic complete_q, set_q;
-  logic [Lanes*32-1:0] bias_d, scale_d, bias_q, scale_q;
-  logic [Lanes*8-1:0] weight_zero_q;
-  logic [Lanes*32-1:0] bias_sets_q[2], scale_sets_q[2];
-  logic [Lanes*8-1:0] weight_zero_sets_q[2];
+  localparam int unsigned Plane = Lanes * 8;
 
-  always_comb begin
-    bias_d  = '0;
-    scale_d = '0;
-    if (complete_q) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        for (int unsigned plane = 0; plane < 4; plane++) begin
-          bias_d[32*lane+8*plane+:8]  = planes_q[plane][8*lane+:8];
-          scale_d[32*lane+8*plane+:8] = planes_q[4+plane][8*lane+:8];
-        end
-        bias_d[32*lane+:32] = bias_d[32*lane+:32] - 32'(input_zero_i) * weight_sums_i[32*lane+:32];
-      end
-    end
-  end
+  logic [isa_pkg::RecordBytes*Plane-1:0] planes_q;
+  logic complete_q, set_q;
+  logic [2*Lanes*32-1:0] biases_q, scales_q;
+  logic [2*Plane-1:0] weight_zeros_q;
+
+  function automatic logic [31:0] record_word(input int unsigned plane, input int unsigned lane);
+    record_word = {
+      planes_q[Plane*(plane+3)+8*lane+:8],
+      planes_q[Plane*(plane+2)+8*lane+:8],
+      planes_q[Plane*(plane+1)+8*lane+:8],
+      planes_q[Plane*plane+8*lane+:8]
+    };
+  endfunction
 
   always_ff @(posedge clk_i) begin
+    if (uniform_valid_i) begin
+      bias_o  <= '0;
+      scale_o <= {Lanes{uniform_scale_i}};
+    end else if (select_valid_i) begin
+      bias_o        <= select_set_i ? biases_q[Lanes*32+:Lanes*32] : biases_q[0+:Lanes*32];
+      scale_o       <= select_set_i ? scales_q[Lanes*32+:Lanes*32] : scales_q[0+:Lanes*32];
+      weight_zero_o <= select_set_i ? weight_zeros_q[Plane+:Plane] : weight_zeros_q[0+:Plane];
+    end
+
+    if (complete_q) begin
+      for (int unsigned lane = 0; lane < Lanes; lane++) begin
+        biases_q[32*(Lanes*set_q+lane)+:32] <=
+            record_word(0, lane) - 32'(input_zero_i) * weight_sums_i[32*lane+:32];
+        scales_q[32*(Lanes*set_q+lane)+:32] <= record_word(4, lane);
+      end
+      weight_zeros_q[Plane*set_q+:Plane] <= planes_q[Plane*8+:Plane];
+    end
+
     complete_q <= plane_valid_i && 32'(plane_i) == isa_pkg::RecordBytes - 1;
     if (plane_valid_i) begin
-      planes_q[plane_i] <= plane_data_i;
-      set_q             <= plane_set_i;
-    end
-    if (complete_q) begin
-      bias_sets_q[set_q]        <= bias_d;
-      scale_sets_q[set_q]       <= scale_d;
-      weight_zero_sets_q[set_q] <= planes_q[isa_pkg::RecordBytes-1];
-    end
-    if (select_valid_i) begin
-      bias_q        <= bias_sets_q[select_set_i];
-      scale_q       <= scale_sets_q[select_set_i];
-      weight_zero_q <= weight_zero_sets_q[select_set_i];
+      planes_q[Plane*plane_i+:Plane] <= plane_data_i;
+      set_q                          <= plane_set_i;
     end
   end
-
-  assign bias_o        = bias_q;
-  assign scale_o       = scale_q;
-  assign weight_zero_o = weight_zero_q;
 
 endmodule

@@ -88,8 +88,28 @@ module core #(
   assign in_start = start_o[isa_pkg::ReceiveQueue+:2];
   assign active_o = matrix_busy || vector_busy || |{start_o, out_active, in_active};
 
-  sequencer u_sequencer (
+  logic sequencer_clk, vector_clk, dma_clk;
+
+  clock_gate u_sequencer_gate (
       .clk_i,
+      .enable_i(!rst_ni || |{instruction_valid_i, start_o, retire_o}),
+      .clk_o   (sequencer_clk)
+  );
+
+  clock_gate u_vector_gate (
+      .clk_i,
+      .enable_i(!rst_ni || start_o[isa_pkg::VectorQueue] || vector_busy),
+      .clk_o   (vector_clk)
+  );
+
+  clock_gate u_dma_gate (
+      .clk_i,
+      .enable_i(!rst_ni || |{start_o, out_active, out_ready_i, in_active, in_valid_i}),
+      .clk_o   (dma_clk)
+  );
+
+  sequencer u_sequencer (
+      .clk_i       (sequencer_clk),
       .rst_ni,
       .valid_i     (instruction_valid_i),
       .ready_o     (instruction_ready_o),
@@ -162,7 +182,7 @@ module core #(
   vector_unit #(
       .Lanes(Cols)
   ) u_vector (
-      .clk_i,
+      .clk_i          (vector_clk),
       .rst_ni,
       .instruction_i  (vector),
       .start_i        (start_o[isa_pkg::VectorQueue]),
@@ -191,7 +211,7 @@ module core #(
     outbound_dma #(
         .WordBytes(WordBytes)
     ) u_out (
-        .clk_i,
+        .clk_i         (dma_clk),
         .rst_ni,
         .address_i     (addresses[32*Out+:32]),
         .bytes_i       (bytes[32*Out+:32]),
@@ -212,7 +232,7 @@ module core #(
     inbound_dma #(
         .WordBytes(WordBytes)
     ) u_in (
-        .clk_i,
+        .clk_i          (dma_clk),
         .rst_ni,
         .address_i      (addresses[32*In+:32]),
         .bytes_i        (bytes[32*In+:32]),

@@ -46,9 +46,11 @@ module counters (
   end
 
 `ifndef SYNTHESIS
-  one_class_a_cycle :
-  assert property (@(posedge clk_i) rst_ni |->
-      2'(mac_i) + 2'(weight_wait_i) + 2'(bank_wait_i) <= 2'(matrix_busy_i));
+  always_ff @(posedge clk_i) begin
+    if (rst_ni) begin
+      one_class_a_cycle : assert (2'(mac_i) + 2'(weight_wait_i) + 2'(bank_wait_i) <= 2'(matrix_busy_i));
+    end
+  end
 `endif
 
 endmodule

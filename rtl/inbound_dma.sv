@@ -71,12 +71,15 @@ module inbound_dma #(
   logic [31:0] slot_end;
   assign slot_end = end_q[slot_q];
 
-  starts_when_ready :
-  assert property (@(posedge clk_i) rst_ni && start_i |-> ready_o);
-  beat_fits_an_open_slot :
-  assert property (@(posedge clk_i) rst_ni && write_valid_o |->
-      {1'b0, slot_q - oldest} < opened_q - retired_q &&
-      write_address_o + write_length_o <= slot_end);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && start_i) begin
+      starts_when_ready : assert (ready_o);
+    end
+    if (rst_ni && write_valid_o) begin
+      beat_fits_an_open_slot : assert ({1'b0, slot_q - oldest} < opened_q - retired_q &&
+            write_address_o + write_length_o <= slot_end);
+    end
+  end
 `endif
 
 endmodule

@@ -14,6 +14,7 @@ module instruction_queue #(
     output logic            ready_o,
 
     input logic [isa_pkg::Queues*32-1:0] retired_i,
+    input logic [   isa_pkg::Queues-1:0] retire_i,
 
     output logic [Bits-1:0] instruction_o,
     input  logic            unit_ready_i,
@@ -23,25 +24,30 @@ module instruction_queue #(
 
   localparam int unsigned WaitsLsb = Bits - isa_pkg::Queues * 32;
 
-  logic held_q, waiting_q;
+  logic held_q, waiting_q, met_q;
   logic [Bits-1:0] instruction_q;
 
-  always_comb begin
-    start_o = waiting_q && unit_ready_i;
-    if (start_o) begin
-      for (int unsigned queue = 0; queue < isa_pkg::Queues; queue++) begin
-        if (retired_i[32*queue+:32] - instruction_q[WaitsLsb+32*queue+:32] >= 32'h8000_0000) begin
-          start_o = 1'b0;
-        end
+  function automatic logic met(input logic [isa_pkg::Queues*32-1:0] waits);
+    met = 1'b1;
+    for (int unsigned queue = 0; queue < isa_pkg::Queues; queue++) begin
+      if (retired_i[32*queue+:32] + 32'(retire_i[queue]) - waits[32*queue+:32] >= 32'h8000_0000) begin
+        met = 1'b0;
       end
     end
-  end
+  endfunction
 
+  assign start_o       = waiting_q && met_q && unit_ready_i;
   assign ready_o       = !held_q;
   assign instruction_o = instruction_q;
 
   always_ff @(posedge clk_i) begin
-    if (valid_i && ready_o) instruction_q <= instruction_i;
+    if (valid_i && ready_o) begin
+      instruction_q <= instruction_i;
+      met_q         <= met(instruction_i[Bits-1:WaitsLsb]);
+    end else if (retire_i != '0) begin
+      met_q <= met(instruction_q[Bits-1:WaitsLsb]);
+    end
+
     if (!rst_ni) begin
       held_q    <= 1'b0;
       waiting_q <= 1'b0;
@@ -55,8 +61,11 @@ module instruction_queue #(
   end
 
 `ifndef SYNTHESIS
-  releases_what_has_started :
-  assert property (@(posedge clk_i) rst_ni && release_i |-> held_q && (start_o || !waiting_q));
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && release_i) begin
+      releases_what_has_started : assert (held_q && (start_o || !waiting_q));
+    end
+  end
 `endif
 
 endmodule

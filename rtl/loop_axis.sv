@@ -36,8 +36,11 @@ module loop_axis (
   end
 
 `ifndef SYNTHESIS
-  in_range :
-  assert property (@(posedge clk_i) rst_ni && step_i |-> index_q < count_i);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && step_i) begin
+      in_range : assert (index_q < count_i);
+    end
+  end
 `endif
 
 endmodule

@@ -37,9 +37,15 @@ module mac_array #(
 
   localparam int unsigned RowBits = $clog2(Rows);
 
+  logic load_clk;
   logic [7:0] operand[Rows];
-  logic [31:0] input_sum_d, input_sum_q;
-  logic valid_q;
+  logic [31:0] input_sum;
+
+  clock_gate u_load_gate (
+      .clk_i,
+      .enable_i(load_valid_i),
+      .clk_o   (load_clk)
+  );
 
   for (genvar row = 0; row < Rows; row++) begin : g_operand
     assign operand[row] = in_data_i[8*row+:8];
@@ -49,63 +55,57 @@ module mac_array #(
   // the Verilated model. See docs/architecture.md before changing their form.
   for (genvar col = 0; col < Cols; col++) begin : g_col
     logic [7:0] weight_q[2][Rows];
-    logic [31:0] sum_d, sum_q, weight_sum_d, weight_sum_q;
+    logic [31:0] sum;
 
     always_comb begin
-      sum_d = '0;
+      sum = '0;
       if (in_valid_i) begin
         for (int unsigned row = 0; row < Rows; row++) begin
-          sum_d = sum_d + 32'(operand[row]) * 32'(weight_q[in_set_i][row]);
+          sum = sum + 32'(operand[row]) * 32'(weight_q[in_set_i][row]);
         end
       end
     end
 
-    always_comb begin
-      weight_sum_d = '0;
-      if (load_valid_i) begin
-        weight_sum_d = load_restart_i ? '0 : weight_sum_q;
-        for (int unsigned row = 0; row < LoadRows; row++) begin
-          if (row < load_count_i) weight_sum_d = weight_sum_d + 32'(load_data_i[8*(row*Cols+col)+:8]);
-        end
-      end
-    end
+    always_ff @(posedge clk_i) out_sums_o[32*col+:32] <= sum;
 
     for (genvar row = 0; row < LoadRows; row++) begin : g_load
-      always_ff @(posedge clk_i) begin
-        if (load_valid_i && row < load_count_i) begin
-          weight_q[load_set_i][RowBits'(load_row_i+row)] <= load_data_i[8*(row*Cols+col)+:8];
-        end
+      logic [ 7:0] weight;
+      logic [31:0] weight_sum;  // of the column, up to and with this row
+      logic        loads;
+
+      assign loads  = row == 0 || row < load_count_i;
+      assign weight = loads ? load_data_i[8*(row*Cols+col)+:8] : '0;
+
+      if (row == 0) begin : g_first
+        assign weight_sum = (weight_sums_o[32*col+:32] & {32{!load_restart_i}}) + 32'(weight);
+      end else begin : g_next
+        assign weight_sum = g_load[row-1].weight_sum + 32'(weight);
+      end
+
+      always_ff @(posedge load_clk) begin
+        if (loads) weight_q[load_set_i][RowBits'(load_row_i+row)] <= weight;
       end
     end
 
-    always_ff @(posedge clk_i) begin
-      sum_q <= sum_d;
-      if (load_valid_i) weight_sum_q <= weight_sum_d;
-    end
-
-    assign out_sums_o[32*col+:32]    = sum_q;
-    assign weight_sums_o[32*col+:32] = weight_sum_q;
+    always_ff @(posedge load_clk) weight_sums_o[32*col+:32] <= g_load[LoadRows-1].weight_sum;
   end
 
   always_comb begin
-    input_sum_d = '0;
-    if (in_valid_i) begin
-      for (int unsigned row = 0; row < Rows; row++) input_sum_d = input_sum_d + 32'(operand[row]);
-    end
+    input_sum = '0;
+    for (int unsigned row = 0; row < Rows; row++) input_sum = input_sum + 32'(operand[row]);
   end
 
   always_ff @(posedge clk_i) begin
-    valid_q     <= rst_ni && in_valid_i;
-    input_sum_q <= input_sum_d;
+    out_valid_o     <= rst_ni && in_valid_i;
+    out_input_sum_o <= input_sum;
   end
 
-  assign out_valid_o     = valid_q;
-  assign out_input_sum_o = input_sum_q;
-
 `ifndef SYNTHESIS
-  load_in_range :
-  assert property (@(posedge clk_i) rst_ni && load_valid_i |->
-      load_count_i != 0 && load_count_i <= LoadRows && load_row_i + load_count_i <= Rows);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && load_valid_i) begin
+      load_in_range : assert (load_count_i != 0 && load_count_i <= LoadRows && load_row_i + load_count_i <= Rows);
+    end
+  end
 `endif
 
 endmodule

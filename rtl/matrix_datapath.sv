@@ -116,6 +116,8 @@ module matrix_datapath #(
       .weight_sums_i (weight_sums),
       .select_valid_i(sum_q.valid && sum_q.finish && sum_q.position == '0),
       .select_set_i  (sum_q.weight_set),
+      .uniform_valid_i(1'b0),
+      .uniform_scale_i('0),
       .bias_o        (bias),
       .scale_o       (scale),
       .weight_zero_o (weight_zero)

@@ -220,10 +220,14 @@ module matrix_unit #(
   end
 
 `ifndef SYNTHESIS
-  starts_when_idle :
-  assert property (@(posedge clk_i) rst_ni && start_i |-> !busy_q);
-  positions_fit_the_accumulators :
-  assert property (@(posedge clk_i) rst_ni && issue |-> position_q < Depth);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && start_i) begin
+      starts_when_idle : assert (!busy_q);
+    end
+    if (rst_ni && issue) begin
+      positions_fit_the_accumulators : assert (position_q < Depth);
+    end
+  end
 `endif
 
 endmodule

@@ -78,8 +78,11 @@ module outbound_dma #(
   end
 
 `ifndef SYNTHESIS
-  starts_when_idle :
-  assert property (@(posedge clk_i) rst_ni && start_i |-> !busy_q);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && start_i) begin
+      starts_when_idle : assert (!busy_q);
+    end
+  end
 `endif
 
 endmodule

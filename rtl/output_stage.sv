@@ -30,70 +30,60 @@ module output_stage #(
     output logic [Lanes*8-1:0] data_o
 );
 
-  logic [Lanes*32-1:0] values_d, values_q, scale_q;
-  logic [Lanes*8-1:0] data_d, data_q;
-  logic valid_q, raw_q, out_valid_q;
+  logic [Lanes*32-1:0] values_q, scale_q;
+  logic valid_q, raw_q;
   logic [1:0] raw_byte_q;
-  logic [31:0] value;
-  logic signed [63:0] leaked, product, rounded;
-  logic [5:0] shift;
 
-  always_comb begin
-    values_d = '0;
-    value    = '0;
-    leaked   = '0;
-    if (valid_i) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        value = sums_i[32*lane+:32] + bias_i[32*lane+:32] -
-            32'(weight_zero_i[8*lane+:8]) * input_sum_i;
-        leaked = {{32{value[31]}}, value} * 64'(activation_i.slope);
-        leaked = leaked + 64'h7fff + 64'(leaked[16]);
-        values_d[32*lane+:32] = value[31] && !raw_i ? leaked[47:16] : value;
-      end
-    end
-  end
+  // Doubling first makes one formula serve a shift of zero too.
+  function automatic logic signed [63:0] rescale(input logic [31:0] value,
+                                                 input logic [23:0] multiplier,
+                                                 input logic [5:0] shift);
+    logic [63:0] product;
+    product = {{32{value[31]}}, value} * 64'(multiplier);
+    rescale = $signed((product << 1) + (64'd1 << shift) - 64'd1 + 64'(product[shift])) >>>
+        (shift + 6'd1);
+  endfunction
 
-  always_comb begin
-    data_d  = '0;
-    shift   = '0;
-    product = '0;
-    rounded = '0;
-    if (valid_q) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        shift = scale_q[32*lane+24+:6];
-        product = {{32{values_q[32*lane+31]}}, values_q[32*lane+:32]} * 64'(scale_q[32*lane+:24]);
-        // Doubling first makes one formula serve a shift of zero too.
-        rounded = (product << 1) + (64'd1 << shift) - 64'd1 + 64'(product[shift]);
-        rounded = rounded >>> (shift + 6'd1);
-        rounded = rounded + 64'(activation_i.zero);
-        if (raw_q) data_d[8*lane+:8] = values_q[32*lane+8*raw_byte_q+:8];
-        else if (rounded[63] || rounded < 64'(activation_i.low)) begin
-          data_d[8*lane+:8] = activation_i.low[7:0];
-        end else if (rounded > 64'(activation_i.high)) data_d[8*lane+:8] = activation_i.high[7:0];
-        else data_d[8*lane+:8] = rounded[7:0];
-      end
-    end
-  end
+  function automatic logic [31:0] leak(input logic [31:0] value, input logic [23:0] slope);
+    leak = value[31] ? 32'(rescale(value, slope, 16)) : value;
+  endfunction
+
+  function automatic logic [7:0] clamp(input logic [63:0] value, input logic [7:0] low,
+                                       input logic [7:0] high);
+    clamp = value[63] || value < 64'(low) ? low : value > 64'(high) ? high : value[7:0];
+  endfunction
 
   always_ff @(posedge clk_i) begin
-    valid_q     <= rst_ni && valid_i;
-    out_valid_q <= rst_ni && valid_q;
+    valid_o <= rst_ni && valid_q;
+    if (valid_q) begin
+      for (int unsigned lane = 0; lane < Lanes; lane++) begin
+        data_o[8*lane+:8] <= raw_q ? values_q[32*lane+8*raw_byte_q+:8] : clamp(
+            rescale(values_q[32*lane+:32], scale_q[32*lane+:24], scale_q[32*lane+24+:6]) +
+                64'(activation_i.zero),
+            activation_i.low[7:0], activation_i.high[7:0]);
+      end
+    end
+
+    valid_q <= rst_ni && valid_i;
     if (valid_i) begin
-      values_q   <= values_d;
+      for (int unsigned lane = 0; lane < Lanes; lane++) begin
+        values_q[32*lane+:32] <= leak(
+            sums_i[32*lane+:32] + bias_i[32*lane+:32] - 32'(weight_zero_i[8*lane+:8]) * input_sum_i,
+            raw_i ? 24'h1_0000 : activation_i.slope[23:0]);
+      end
       scale_q    <= scale_i;
       raw_q      <= raw_i;
       raw_byte_q <= raw_byte_i;
     end
-    if (valid_q) data_q <= data_d;
   end
 
-  assign valid_o = out_valid_q;
-  assign data_o  = data_q;
-
 `ifndef SYNTHESIS
-  clamp_is_a_byte_range :
-  assert property (@(posedge clk_i) rst_ni && valid_i |->
-      activation_i.low <= activation_i.high && activation_i.high < 256);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && valid_i) begin
+      clamp_is_a_byte_range : assert (activation_i.low <= activation_i.high && activation_i.high < 256 &&
+            activation_i.slope <= 1 << 16);
+    end
+  end
 `endif
 
 endmodule

@@ -28,8 +28,11 @@ module span_axis #(
   end
 
 `ifndef SYNTHESIS
-  in_range :
-  assert property (@(posedge clk_i) rst_ni && step_i |-> offset_q < total_i);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && step_i) begin
+      in_range : assert (offset_q < total_i);
+    end
+  end
 `endif
 
 endmodule

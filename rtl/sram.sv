@@ -6,7 +6,8 @@
 // so one build serves every smaller size.
 //
 // Timing: a grant comes in the cycle of the request. Read data is valid on the next cycle only, and
-// its bytes past the length are undefined. A write is seen by reads from the next cycle on.
+// its bytes past the length are undefined. A write crosses to its bank on the cycle after its
+// grant, so reads see it from the second cycle after.
 // The caller stays within the rows in use.
 module sram #(
     parameter int unsigned Banks      = 8,
@@ -39,12 +40,22 @@ module sram #(
     $error("sram needs a WordBytes that is a power of two, and at least 4");
   end
 
-  logic [ReadPorts*32-1:0] read_even_bank, read_even_row, read_odd_bank, read_odd_row;
-  logic [WritePorts*32-1:0] unused_even_bank, write_even_row, unused_odd_bank, write_odd_row;
-  logic [Banks-1:0] read_even_enable, read_odd_enable, write_even_enable, write_odd_enable;
-  logic [Banks*8-1:0] read_owner, write_owner;
-  logic [ReadPorts*Width-1:0] read_even, read_odd;
-  logic [WritePorts*Width-1:0] write_even, write_odd, mask_even, mask_odd;
+  localparam int unsigned RowBits = BankRows > 1 ? $clog2(BankRows) : 1;
+  localparam int unsigned BankBits = Banks > 1 ? $clog2(Banks) : 1;
+  localparam int unsigned ReadBits = ReadPorts > 1 ? $clog2(ReadPorts) : 1;
+  localparam int unsigned WriteBits = WritePorts > 1 ? $clog2(WritePorts) : 1;
+
+  // Pairs are indexed by parity: 0 for the even words, 1 for the odd ones.
+  // verilator lint_off UNUSEDSIGNAL
+  logic [ReadPorts*32-1:0] read_even_place, read_odd_place;
+  logic [WritePorts*32-1:0] write_even_place, write_odd_place;
+  logic [Banks*4-1:0] read_owner, write_owner, write_owner_q;
+  // verilator lint_on UNUSEDSIGNAL
+  logic [2*Banks-1:0] read_enable, write_enable, write_enable_q;
+  logic [RowBits-1:0] read_row[2][ReadPorts];
+  logic [Width-1:0] read_word_q[2][Banks];
+  logic [RowBits-1:0] write_row_q[2][WritePorts];
+  logic [2*Width-1:0] write_data_q[WritePorts], write_mask_q[WritePorts];
 
   bank_arbiter #(
       .Ports(ReadPorts),
@@ -56,12 +67,10 @@ module sram #(
       .address_i    (read_address_i),
       .length_i     (read_length_i),
       .grant_o      (read_grant_o),
-      .even_bank_o  (read_even_bank),
-      .even_row_o   (read_even_row),
-      .odd_bank_o   (read_odd_bank),
-      .odd_row_o    (read_odd_row),
-      .even_enable_o(read_even_enable),
-      .odd_enable_o (read_odd_enable),
+      .even_place_o (read_even_place),
+      .odd_place_o  (read_odd_place),
+      .even_enable_o(read_enable[0+:Banks]),
+      .odd_enable_o (read_enable[Banks+:Banks]),
       .owner_o      (read_owner)
   );
 
@@ -75,101 +84,105 @@ module sram #(
       .address_i    (write_address_i),
       .length_i     (write_length_i),
       .grant_o      (write_grant_o),
-      .even_bank_o  (unused_even_bank),
-      .even_row_o   (write_even_row),
-      .odd_bank_o   (unused_odd_bank),
-      .odd_row_o    (write_odd_row),
-      .even_enable_o(write_even_enable),
-      .odd_enable_o (write_odd_enable),
+      .even_place_o (write_even_place),
+      .odd_place_o  (write_odd_place),
+      .even_enable_o(write_enable[0+:Banks]),
+      .odd_enable_o (write_enable[Banks+:Banks]),
       .owner_o      (write_owner)
   );
 
-  sram_half #(
-      .Banks(Banks),
-      .BankRows(BankRows),
-      .WordBytes(WordBytes),
-      .ReadPorts(ReadPorts),
-      .WritePorts(WritePorts)
-  ) u_even (
+  logic write_clk;
+
+  clock_gate u_write_gate (
       .clk_i,
-      .read_enable_i (read_even_enable),
-      .read_owner_i  (read_owner),
-      .read_grant_i  (read_grant_o),
-      .read_bank_i   (read_even_bank),
-      .read_row_i    (read_even_row),
-      .read_data_o   (read_even),
-      .write_enable_i(write_even_enable),
-      .write_owner_i (write_owner),
-      .write_row_i   (write_even_row),
-      .write_data_i  (write_even),
-      .write_mask_i  (mask_even)
+      .enable_i(write_valid_i != '0 || write_enable_q != '0),
+      .clk_o   (write_clk)
   );
 
-  sram_half #(
-      .Banks(Banks),
-      .BankRows(BankRows),
-      .WordBytes(WordBytes),
-      .ReadPorts(ReadPorts),
-      .WritePorts(WritePorts)
-  ) u_odd (
-      .clk_i,
-      .read_enable_i (read_odd_enable),
-      .read_owner_i  (read_owner),
-      .read_grant_i  (read_grant_o),
-      .read_bank_i   (read_odd_bank),
-      .read_row_i    (read_odd_row),
-      .read_data_o   (read_odd),
-      .write_enable_i(write_odd_enable),
-      .write_owner_i (write_owner),
-      .write_row_i   (write_odd_row),
-      .write_data_i  (write_odd),
-      .write_mask_i  (mask_odd)
-  );
+  for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
+    for (genvar parity = 0; parity < 2; parity++) begin : g_half
+      logic [Width-1:0] memory_q[BankRows];
+      logic [WriteBits-1:0] writer;
+
+      assign writer = write_owner_q[4*bank+:WriteBits];
+
+      always_ff @(posedge clk_i) begin
+        if (read_enable[Banks*parity+bank]) begin
+          read_word_q[parity][bank] <= memory_q[read_row[parity][read_owner[4*bank+:ReadBits]]];
+        end
+      end
+
+      always_ff @(posedge write_clk) begin
+        if (write_enable_q[Banks*parity+bank]) begin
+          memory_q[write_row_q[parity][writer]] <= write_data_q[writer][Width*parity+:Width] |
+              memory_q[write_row_q[parity][writer]] & ~write_mask_q[writer][Width*parity+:Width];
+        end
+      end
+    end
+  end
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_read
     logic valid_q, odd_first_q;
     logic [WordBits-1:0] skip_q;
-    logic [Width-1:0] even, odd, data;
+    logic [BankBits-1:0] first_bank_q, second_bank_q;
+    logic odd_first;
+    logic [BankBits-1:0] even_bank, odd_bank;
+
+    assign read_row[0][port] = read_even_place[32*port+:RowBits];
+    assign read_row[1][port] = read_odd_place[32*port+:RowBits];
+    assign even_bank         = read_even_place[32*port+24+:BankBits];
+    assign odd_bank          = read_odd_place[32*port+24+:BankBits];
+    assign odd_first         = read_address_i[32*port+WordBits];
 
     always_ff @(posedge clk_i) begin
       valid_q <= read_grant_o[port];
-      if (read_grant_o[port]) {odd_first_q, skip_q} <= read_address_i[32*port+:WordBits+1];
-    end
-
-    assign even = read_even[Width*port+:Width];
-    assign odd  = read_odd[Width*port+:Width];
-
-    always_comb begin
-      if (!valid_q) data = '0;
-      else if (skip_q == '0) data = odd_first_q ? odd : even;
-      else data = Width'((odd_first_q ? {even, odd} : {odd, even}) >> {skip_q, 3'b0});
-    end
-
-    assign read_data_o[Width*port+:Width] = data;
-  end
-
-  for (genvar port = 0; port < WritePorts; port++) begin : g_write
-    logic odd_first;
-    logic [WordBits-1:0] skip;
-    logic [2*Width-1:0] data, mask;
-
-    assign {odd_first, skip} = write_address_i[32*port+:WordBits+1];
-
-    always_comb begin
-      data = '0;
-      mask = '0;
-      if (write_valid_i[port]) begin
-        data = (2 * Width)'(write_data_i[Width*port+:Width]) << {skip, 3'b0};
-        mask = ~(~mask << 8 * write_length_i[32*port+:32]) << {skip, 3'b0};
-        if (odd_first) begin
-          data = {data[0+:Width], data[Width+:Width]};
-          mask = {mask[0+:Width], mask[Width+:Width]};
-        end
+      if (read_grant_o[port]) begin
+        odd_first_q   <= odd_first;
+        skip_q        <= read_address_i[32*port+:WordBits];
+        first_bank_q  <= odd_first ? odd_bank : even_bank;
+        second_bank_q <= odd_first ? even_bank : odd_bank;
       end
     end
 
-    assign {write_odd[Width*port+:Width], write_even[Width*port+:Width]} = data;
-    assign {mask_odd[Width*port+:Width], mask_even[Width*port+:Width]}   = mask;
+    always_comb begin
+      read_data_o[Width*port+:Width] = read_word_q[odd_first_q][first_bank_q];
+      if (valid_q && skip_q != '0) begin
+        read_data_o[Width*port+:Width] = Width'({
+          read_word_q[!odd_first_q][second_bank_q], read_word_q[odd_first_q][first_bank_q]
+        } >> {skip_q, 3'b0});
+      end
+    end
+  end
+
+  // Turns bytes that start at bit 0 to where they lie in a row.
+  function automatic logic [2*Width-1:0] align(input logic [Width-1:0] bits,
+                                               input logic [WordBits:0] offset);
+    logic [2*Width-1:0] moved;
+    moved = (2 * Width)'(bits) << {offset[WordBits-1:0], 3'b0};
+    align = offset[WordBits] ? {moved[0+:Width], moved[Width+:Width]} : moved;
+  endfunction
+
+  function automatic logic [Width-1:0] byte_mask(input logic [31:0] length);
+    byte_mask = ~({Width{1'b1}} << 8 * length);
+  endfunction
+
+  for (genvar port = 0; port < WritePorts; port++) begin : g_write
+    always_ff @(posedge write_clk) begin
+      if (write_grant_o[port]) begin
+        write_row_q[0][port] <= write_even_place[32*port+:RowBits];
+        write_row_q[1][port] <= write_odd_place[32*port+:RowBits];
+        write_data_q[port] <= align(
+            write_data_i[Width*port+:Width] & byte_mask(write_length_i[32*port+:32]),
+            write_address_i[32*port+:WordBits+1]);
+        write_mask_q[port] <= align(
+            byte_mask(write_length_i[32*port+:32]), write_address_i[32*port+:WordBits+1]);
+      end
+    end
+  end
+
+  always_ff @(posedge write_clk) begin
+    write_enable_q <= write_enable;
+    write_owner_q  <= write_owner;
   end
 
 `ifndef SYNTHESIS
@@ -177,16 +190,20 @@ module sram #(
   assign size = bank_rows_i * Banks * 2 * WordBytes;
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_read_contract
-    in_range :
-    assert property (@(posedge clk_i) read_valid_i[port] |->
-        read_length_i[32*port+:32] - 1 < WordBytes &&
-        read_address_i[32*port+:32] <= size - read_length_i[32*port+:32]);
+    always_ff @(posedge clk_i) begin
+      if (read_valid_i[port]) begin
+        in_range : assert (read_length_i[32*port+:32] - 1 < WordBytes &&
+              read_address_i[32*port+:32] <= size - read_length_i[32*port+:32]);
+      end
+    end
   end
   for (genvar port = 0; port < WritePorts; port++) begin : g_write_contract
-    in_range :
-    assert property (@(posedge clk_i) write_valid_i[port] |->
-        write_length_i[32*port+:32] - 1 < WordBytes &&
-        write_address_i[32*port+:32] <= size - write_length_i[32*port+:32]);
+    always_ff @(posedge write_clk) begin
+      if (write_valid_i[port]) begin
+        in_range : assert (write_length_i[32*port+:32] - 1 < WordBytes &&
+              write_address_i[32*port+:32] <= size - write_length_i[32*port+:32]);
+      end
+    end
   end
 `endif
 

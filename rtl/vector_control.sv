@@ -131,9 +131,11 @@ module vector_control #(
   assign target_offset_o = instruction_i.indirect == isa_pkg::IndirectTarget ? offset_q : '0;
 
 `ifndef SYNTHESIS
-  weights_fit :
-  assert property (@(posedge clk_i) rst_ni && phase_q == ReadWeights |->
-      row_q < isa_pkg::DepthwiseTaps);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && phase_q == ReadWeights) begin
+      weights_fit : assert (row_q < isa_pkg::DepthwiseTaps);
+    end
+  end
 `endif
 
 endmodule

@@ -29,41 +29,36 @@ module vector_lanes #(
   localparam int unsigned TableRows = (256 + Lanes - 1) / Lanes;
 
   logic [Lanes*8-1:0] weights_q[isa_pkg::DepthwiseTaps];
-  logic [Lanes*8-1:0] table_q[TableRows];
-  logic [Lanes*32-1:0] sums_d, sums_q;
-  logic [31:0] value, gain, sum;
+  logic [TableRows*Lanes*8-1:0] table_q;
 
-  always_comb begin
-    sums_d = '0;
-    value  = '0;
-    gain   = '0;
-    sum    = '0;
-    if (valid_i) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        value = 32'(data_i[8*lane+:8]);
-        if (op_i == isa_pkg::VectorLookup) value = 32'(table_q[value/Lanes][8*(value%Lanes)+:8]);
-        value = value - 32'(zero_i);
-
-        gain  = gain_i;
-        if (op_i == isa_pkg::VectorDepthwise) begin
-          gain = 32'(weights_q[tap_i][8*lane+:8]) - 32'(weight_zero_i[8*lane+:8]);
-        end
-
-        sum = sums_q[32*lane+:32];
-        if (restart_i) sum = value * gain;
-        else if (op_i != isa_pkg::VectorMax) sum = sum + value * gain;
-        else if ($signed(value * gain) > $signed(sum)) sum = value * gain;
-        sums_d[32*lane+:32] = sum;
-      end
+  function automatic logic [31:0] term(input int unsigned lane);
+    logic [7:0] value;
+    logic [31:0] gain;
+    value = data_i[8*lane+:8];
+    if (op_i == isa_pkg::VectorLookup) value = table_q[8*value+:8];
+    gain = gain_i;
+    if (op_i == isa_pkg::VectorDepthwise) begin
+      gain = 32'(weights_q[tap_i][8*lane+:8]) - 32'(weight_zero_i[8*lane+:8]);
     end
-  end
+    term = (32'(value) - 32'(zero_i)) * gain;
+  endfunction
+
+  function automatic logic [Lanes*32-1:0] reduce(input logic [Lanes*32-1:0] sums);
+    logic [31:0] sum, next;
+    for (int unsigned lane = 0; lane < Lanes; lane++) begin
+      sum  = sums[32*lane+:32];
+      next = term(lane);
+      if (restart_i) sum = next;
+      else if (op_i != isa_pkg::VectorMax) sum = sum + next;
+      else if ($signed(next) > $signed(sum)) sum = next;
+      reduce[32*lane+:32] = sum;
+    end
+  endfunction
 
   always_ff @(posedge clk_i) begin
+    if (valid_i) sums_o <= reduce(sums_o);
     if (write_weights_i) weights_q[write_row_i[5:0]] <= write_data_i;
-    if (write_table_i) table_q[32'(write_row_i)] <= write_data_i;
-    if (valid_i) sums_q <= sums_d;
+    if (write_table_i) table_q[Lanes*8*write_row_i+:Lanes*8] <= write_data_i;
   end
-
-  assign sums_o = sums_q;
 
 endmodule

@@ -47,7 +47,7 @@ module vector_unit #(
   logic [7:0] zero;
 
   logic [Lanes*8-1:0] read_data, vector, weight_zero, result;
-  logic [Lanes*32-1:0] sums, channel_bias, channel_scale, bias, scale;
+  logic [Lanes*32-1:0] sums, bias, scale;
   logic result_valid, result_space, results_empty;
 
   vector_control #(
@@ -152,8 +152,10 @@ module vector_unit #(
       .weight_sums_i ('0),
       .select_valid_i(busy_q && per_channel),
       .select_set_i  (1'b0),
-      .bias_o        (channel_bias),
-      .scale_o       (channel_scale),
+      .uniform_valid_i(start_i && !per_channel),
+      .uniform_scale_i(instruction_i.scale),
+      .bias_o        (bias),
+      .scale_o       (scale),
       .weight_zero_o (weight_zero)
   );
 
@@ -213,9 +215,6 @@ module vector_unit #(
     end
   end
 
-  assign bias   = per_channel ? channel_bias : '0;
-  assign scale  = per_channel ? channel_scale : {Lanes{instruction_i.scale}};
-
   assign busy_o = busy_q;
   assign done_o = busy_q && !control_busy && results_empty;
 
@@ -228,8 +227,11 @@ module vector_unit #(
   end
 
 `ifndef SYNTHESIS
-  starts_when_idle :
-  assert property (@(posedge clk_i) rst_ni && start_i |-> !busy_q);
+  always_ff @(posedge clk_i) begin
+    if (rst_ni && start_i) begin
+      starts_when_idle : assert (!busy_q);
+    end
+  end
 `endif
 
 endmodule

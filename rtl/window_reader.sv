@@ -32,7 +32,6 @@ module window_reader #(
   logic [31:0] y, x, row, first, stop;
   logic taken_q;
   logic [31:0] first_q, stop_q, length_q;
-  logic [Lanes*8-1:0] data_d, data_q;
 
   always_comb begin
     y   = source_i.y_origin + y_offset_i;
@@ -52,27 +51,23 @@ module window_reader #(
   assign read_length_o  = stop - first;
   assign taken_o        = valid_i && (read_grant_i || !read_valid_o);
 
-  always_comb begin
-    data_d = read_data_i;
-    if (taken_q && (first_q != 0 || stop_q != Lanes)) begin
-      data_d = read_data_i << (8 * first_q);
+  always_ff @(posedge clk_i) begin
+    // The loop would do for whole vectors too, but they are nearly all, and a copy simulates faster.
+    if (taken_q && first_q == 0 && stop_q == Lanes) data_o <= read_data_i;
+    else if (taken_q) begin
       for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        if (lane >= length_q) data_d[8*lane+:8] = '0;
-        else if (lane < first_q || lane >= stop_q) data_d[8*lane+:8] = fill_i;
+        if (lane >= length_q) data_o[8*lane+:8] <= '0;
+        else if (lane < first_q || lane >= stop_q) data_o[8*lane+:8] <= fill_i;
+        else data_o[8*lane+:8] <= read_data_i[8*(lane-first_q)+:8];
       end
     end
-  end
 
-  always_ff @(posedge clk_i) begin
     taken_q <= taken_o;
     if (taken_o) begin
-      first_q  <= first < stop ? first : '0;
-      stop_q   <= first < stop ? stop : '0;
+      first_q  <= first;
+      stop_q   <= stop;
       length_q <= length_i;
     end
-    if (taken_q) data_q <= data_d;
   end
-
-  assign data_o = data_q;
 
 endmodule

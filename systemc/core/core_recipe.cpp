@@ -19,36 +19,17 @@ namespace fs = std::filesystem;
 constexpr const char* kLibrary = "core.so";
 
 // docs/architecture.md gives the reason for each choice that bears on speed.
+// clang-format off
 constexpr std::array kVerilatorFlags = {
-    "--cc",
-    "--exe",
-    "--build",
-    "-j",
-    "2",
-    "--top-module",
-    "core",
-    "--Mdir",
-    "obj",
-    "-Wno-fatal",
-    "--assert",
-    "-O3",
-    "-fno-dfg", "-fno-reloop",
-    "--unroll-stmts",
-    "1",
-    "--unroll-count",
-    "1024",
-    "--x-assign",
-    "fast",
-    "--x-initial",
-    "fast",
-    "--output-split",
-    "0",
-    "-MAKEFLAGS",
-    "OPT_FAST=-O3 OPT_SLOW=-O0 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=1",
-    "-CFLAGS",
-    "-std=c++20 -march=native -fPIC -fvisibility=hidden -DVL_USER_STOP",
-    "-LDFLAGS",
-    "-shared -Wl,-Bsymbolic"};
+    "--cc", "--exe", "--build", "-j", "2", "--top-module", "core", "--Mdir", "obj",
+    "--assert", "-Wno-fatal", "--x-assign", "fast", "--x-initial", "fast",
+    "-O3", "-fno-dfg", "--unroll-stmts", "1", "--unroll-count", "1024", "--output-split", "0",
+    "-fno-reloop",  // Verilator 5.006 can leave that pass's index undeclared
+    "-MAKEFLAGS", "OPT_FAST=-O3 OPT_SLOW=-O0 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=1",
+    "-CFLAGS", "-std=c++20 -march=native -fPIC -fvisibility=hidden",
+    "-CFLAGS", "-DVL_USER_STOP -DVL_INLINE_OPT=[[gnu::flatten]]",
+    "-LDFLAGS", "-shared -Wl,-Bsymbolic"};
+// clang-format on
 
 class ScratchDirectory {
  public:
