@@ -26,3 +26,23 @@ add_custom_command(
   DEPENDS chiplane_prebuild ${core_sources}
   COMMENT "Verilating the default core")
 add_custom_target(default_core ALL DEPENDS ${PROJECT_BINARY_DIR}/default_core.stamp)
+
+if(CHIPLANE_TESTS)
+  include(${PROJECT_SOURCE_DIR}/cmake/Verilate.cmake)
+
+  chiplane_verilate(mac_array Rows=5 Cols=7 LoadRows=2)
+  chiplane_verilate(sram Banks=3 BankRows=37 WordBytes=16 ReadPorts=3 WritePorts=2)
+  chiplane_library(pins chiplane_fabric verilated_mac_array verilated_sram)
+  target_compile_options(chiplane_pins PRIVATE -O0)
+
+  # The adapter is compiled with each core, on first use. This puts it before the project's warnings
+  # and clang-tidy too, for which the headers of any core will do.
+  chiplane_verilate(core Rows=2 Cols=2 Accumulators=2 Banks=1 BankRows=2 WordBytes=32)
+  set_target_properties(verilated_core PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_library(chiplane_adapter OBJECT core/adapter/adapter.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/verilated_core/model/Vcore.h)
+  target_include_directories(chiplane_adapter SYSTEM PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/verilated_core/model)
+  target_compile_options(chiplane_adapter PRIVATE -O0)
+  target_link_libraries(chiplane_adapter PRIVATE verilator_runtime chiplane_options)
+endif()

@@ -1,0 +1,70 @@
+#include "core/scenes.hpp"
+#include "spec/core_shape.hpp"
+
+namespace chiplane::bench {
+
+Stage Setup::stage_at(Bytes sources, Bytes constants, Bytes targets) {
+  // Only the targets are read before they are written, where a result has gaps.
+  script.fill(Queue::Load, {targets, bench.random.bytes(Arena::kBytes)});
+  return {bench.random, chip.array, Arena(sources), Arena(constants), Arena(targets)};
+}
+
+Stage Setup::separate_banks() { return stage_at(0, bank_bytes(chip), 2 * bank_bytes(chip)); }
+
+void Setup::add_random_work(Stage& stage) {
+  for (const Trial<isa::Matrix>& trial : random_matrix_chain(stage)) {
+    add(trial);
+    if (trial.instruction.raw != 0 && trial.instruction.hold == 0) {
+      add(random_reload(stage, trial));
+    }
+  }
+  add(random_vector(stage));
+}
+
+void check_overlapped_work(Setup& setup) {
+  // The three arenas lie side by side, so all units contend. Each in turn straddles two banks.
+  for (Count straddling = 0; straddling < 3; ++straddling) {
+    const Bytes boundary =
+        setup.bench.random.between(1, setup.chip.sram.banks - 1) * bank_bytes(setup.chip);
+    const Bytes first =
+        boundary - straddling * Arena::kBytes - setup.bench.random.between(1, 2 * kKiB);
+    Stage stage = setup.stage_at(first, first + Arena::kBytes, first + 2 * Arena::kBytes);
+    for (const Pace pace : {Pace::Full, Pace::Stalling}) {
+      for (Count round = 0; round < 8; ++round) {
+        setup.add_random_work(stage);
+      }
+      setup.rig.run(pace);
+    }
+  }
+}
+
+void check_transfers(Setup& setup) {
+  Random& random = setup.bench.random;
+  const Bytes first = bank_bytes(setup.chip) - Arena::kBytes / 2;
+  setup.script.fill(Queue::Receive, {first, random.bytes(Arena::kBytes)});
+  for (Count round = 0; round < 400; ++round) {
+    const Bytes bytes = random.between(1, random.pick({4, 100, 1'000}));
+    const Bytes address = first + random.between(0, Arena::kBytes - bytes);
+    // Most come in, so that every slot is often open.
+    if (random.one_in(4)) {
+      setup.script.drain(setup.any_outbound(), address, bytes);
+    } else {
+      setup.script.fill(setup.any_inbound(), {address, random.bytes(bytes)});
+    }
+  }
+  setup.script.drain(Queue::Store, first, Arena::kBytes);
+  setup.rig.run(Pace::Stalling);
+}
+
+void check_last_byte(Setup& setup) {
+  // All of a small SRAM, so that two addresses cannot share a cell unseen; the top of a large one.
+  const Bytes size = setup.chip.core_sram();
+  const Bytes bytes = size < kMiB ? size : Arena::kBytes;
+  setup.script.fill(Queue::Load, {size - bytes, setup.bench.random.bytes(bytes)});
+  setup.script.drain(Queue::Send, size - bytes, bytes);
+  setup.script.fill(Queue::Receive, {size - 1, setup.bench.random.bytes(1)});
+  setup.script.drain(Queue::Store, size - 3, 3);
+  setup.rig.run(Pace::Full);
+}
+
+}  // namespace chiplane::bench

@@ -1,0 +1,34 @@
+#include "core/scenes.hpp"
+
+namespace chiplane::bench {
+namespace {
+
+constexpr const char* kSummary =
+    "Runs random programs on the whole core, and checks their results, timing and counters.\n"
+    "An even seed takes the default core, and an odd one a 5 x 7 core with 768 KiB in 3 banks.";
+
+const ChipSpec kSmallChip{.array = {.rows = 5, .cols = 7, .load_rows = 2, .accumulators = 24},
+                          .sram = {.size = 768 * kKiB, .banks = 3}};
+
+void run(Bench& bench) {
+  Setup setup(bench, bench.seed % 2 == 0 ? ChipSpec{} : kSmallChip);
+  // The timing rules come first, since they are checked on everything that has run by then.
+  for (const auto& [name, scene] : {std::pair{"timing rules", &check_timing_rules},
+                                    {"semaphores", &check_semaphores},
+                                    {"bank conflicts", &check_bank_conflicts},
+                                    {"overlapped work", &check_overlapped_work},
+                                    {"transfers", &check_transfers},
+                                    {"last byte", &check_last_byte},
+                                    {"counters", &check_counters}}) {
+    bench.scene = name;
+    scene(setup);
+  }
+}
+
+}  // namespace
+}  // namespace chiplane::bench
+
+int main(int argc, char** argv) {
+  using namespace chiplane::bench;
+  return run_bench("core_bench", kSummary, run, argc, argv);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/adapter/core_model.hpp"
+#include "harness/random.hpp"
+
+namespace chiplane::bench {
+
+/// Puts junk on every input that has a valid bit to qualify it.
+void scramble_inputs(const CorePins& pins, Bytes word_bytes, Random& random);
+
+/// The bytes of every output, end to end.
+ByteString all_outputs(const CorePins& pins, Bytes word_bytes);
+
+}  // namespace chiplane::bench

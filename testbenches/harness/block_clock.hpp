@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/bench.hpp"
+#include "pins/rtl_context.hpp"
+
+namespace chiplane::bench {
+
+/// Ends the bench's cycle with the inputs as they stand, and records it. `evaluate(level)` gives
+/// the block that level of the clock. A cycle begins with its rising edge.
+template <class Evaluate>
+void end_cycle(Bench& bench, RtlContext& context, const Evaluate& evaluate) {
+  constexpr std::uint64_t kPeriod = RtlContext::kCyclePicoseconds;
+  const std::uint64_t begin = static_cast<std::uint64_t>(bench.cycle) * kPeriod;
+  evaluate(true);
+  context.sample(begin);
+  evaluate(false);
+  context.sample(begin + kPeriod / 2);
+  evaluate(true);
+  ++bench.cycle;
+}
+
+}  // namespace chiplane::bench
