@@ -99,7 +99,7 @@ void apply_chip(const Field& map, ChipSpec& chip) {
   }
   if (const auto sram = map.find("sram")) {
     sram->allow_keys({"size", "banks"});
-    set_size(*sram, "size", chip.sram.size, kKiB, kGiB);
+    set_size(*sram, "size", chip.sram.size, kKiB, SramSpec::kLargest);
     set_count(*sram, "banks", chip.sram.banks, 1, 64);
   }
   if (const auto dram = map.find("dram")) {

@@ -37,16 +37,22 @@ Count Model::weights() const {
   return total;
 }
 
-std::vector<LayerId> Model::outputs() const {
-  std::vector<bool> is_read(layers.size());
-  for (const Layer& layer : layers) {
-    for (const LayerId input : layer.inputs) {
-      is_read[input] = true;
+std::vector<LayerId> Model::last_readers() const {
+  std::vector<LayerId> readers(layers.size());
+  for (LayerId id = kInput; id < layers.size(); ++id) {
+    readers[id] = id;
+    for (const LayerId input : layers[id].inputs) {
+      readers[input] = id;
     }
   }
+  return readers;
+}
+
+std::vector<LayerId> Model::outputs() const {
+  const std::vector<LayerId> readers = last_readers();
   std::vector<LayerId> unread;
-  for (LayerId id = 0; id < layers.size(); ++id) {
-    if (!is_read[id]) {
+  for (LayerId id = kInput; id < layers.size(); ++id) {
+    if (readers[id] == id) {
       unread.push_back(id);
     }
   }

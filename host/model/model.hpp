@@ -73,6 +73,8 @@ struct Model {
   Count weights() const;
   /// Of one inference, at one byte an element.
   Bytes output_bytes(LayerId id) const { return batch * layers[id].shape.elements(); }
+  /// For each layer, the last that reads it; an output is its own.
+  std::vector<LayerId> last_readers() const;
   /// The layers that nothing reads, in order.
   std::vector<LayerId> outputs() const;
 };

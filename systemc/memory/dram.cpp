@@ -17,8 +17,8 @@ Cycles Dram::time_write(const Packet& data, Cycles now) { return occupy_bus(data
 Cycles Dram::occupy_bus(const Packet& packet, Cycles now) {
   const Region& region = packet.region;
   const auto cost_up_to = [&](Bytes offset) {
-    return offset / region.run * round_up(region.run, kAccessBytes) +
-           round_up(offset % region.run, kAccessBytes);
+    return offset / region.run * round_up(region.run, DramSpec::kAccessBytes) +
+           round_up(offset % region.run, DramSpec::kAccessBytes);
   };
   bytes_moved_ += packet.size();
   return bus_.carry(now, cost_up_to(packet.offset + packet.size()) - cost_up_to(packet.offset));

@@ -11,7 +11,6 @@ namespace chiplane {
 class Dram : public Memory {
  public:
   static constexpr Bytes kPacketBytes = 256;
-  static constexpr Bytes kAccessBytes = 32;
 
   Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
        std::span<std::uint8_t> bytes);

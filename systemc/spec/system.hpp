@@ -22,11 +22,16 @@ struct ArraySpec {
 };
 
 struct SramSpec {
+  static constexpr Bytes kLargest = kGiB;
+
   Bytes size = 32 * kMiB;  // of the chip, split evenly among its cores
   Count banks = 8;         // of each core
 };
 
 struct DramSpec {
+  /// Each contiguous run of bytes costs whole accesses of this size.
+  static constexpr Bytes kAccessBytes = 32;
+
   Bytes size = 4 * kGiB;
   Bandwidth bandwidth{16e9};
   Seconds latency{100e-9};

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "compiler/box.hpp"
+
+namespace chiplane {
+
+/// A tensor that needs addresses of its own while it lives.
+struct Allocation {
+  Bytes bytes = 0;
+  Range life;
+  /// Other allocations, by index, that are used at the same time by another unit.
+  std::vector<std::size_t> rivals;
+};
+
+using Addresses = std::vector<std::optional<Bytes>>;
+
+/// Gives each allocation the lowest free address, largest first. One that would end
+/// past `limit` gets none.
+Addresses pack(const std::vector<Allocation>& allocations, Bytes limit);
+
+/// Moves the allocations that have addresses so that rivals lie in different banks, and so that few
+/// share a bank with what lies past `limit`. Keeps `packed` if they then no longer fit.
+Addresses spread(const std::vector<Allocation>& allocations, const Addresses& packed, Bytes limit,
+                 Bytes bank_bytes);
+
+/// One past the highest address in use.
+Bytes extent(const std::vector<Allocation>& allocations, const Addresses& addresses);
+
+/// The share of the bytes of `range` that lie in a bank that `other` touches.
+double bank_overlap(const Range& range, const Range& other, Bytes bank_bytes);
+
+}  // namespace chiplane

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "spec/region.hpp"
+
+namespace chiplane {
+
+struct Range {
+  Count first = 0;
+  Count count = 1;
+
+  Count end() const { return first + count; }
+  bool overlaps(const Range& other) const { return first < other.end() && other.first < end(); }
+  bool operator==(const Range&) const = default;
+};
+
+/// A part of a tensor. Stored densely, channels are its fastest axis.
+struct Box {
+  Range images;
+  Range rows;
+  Range cols;
+  Range channels;
+
+  Count pixels() const { return images.count * rows.count * cols.count; }
+  Bytes pixel_bytes() const { return channels.count; }
+  Bytes row_bytes() const { return cols.count * pixel_bytes(); }
+  Bytes image_bytes() const { return rows.count * row_bytes(); }
+  Bytes bytes() const { return images.count * image_bytes(); }
+  bool operator==(const Box&) const = default;
+};
+
+inline Box whole_box(Count images, Count rows, Count cols, Count channels) {
+  return {{0, images}, {0, rows}, {0, cols}, {0, channels}};
+}
+
+/// A box stored densely in some memory.
+struct Buffer {
+  Bytes address = 0;
+  Box box;
+
+  /// Where `part` of the box lies, in runs that are as long as they can be.
+  Region region_of(const Box& part) const;
+  /// The addresses from the first byte of `part` to its last.
+  Range span_of(const Box& part) const;
+};
+
+}  // namespace chiplane

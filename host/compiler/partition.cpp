@@ -1,0 +1,175 @@
+#include "compiler/partition.hpp"
+
+#include <limits>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "config/message.hpp"
+
+namespace chiplane {
+namespace {
+
+/// What a layer adds to its stage, or a run of layers together.
+struct Load {
+  double matrix_cycles = 0;
+  double vector_cycles = 0;
+  double streaming_cycles = 0;  // lost if its weights come from DRAM
+  Bytes weights = 0;
+  Bytes live = 0;  // the most bytes of tensors alive at once
+
+  void add(const Load& other) {
+    matrix_cycles += other.matrix_cycles;
+    vector_cycles += other.vector_cycles;
+    streaming_cycles += other.streaming_cycles;
+    weights += other.weights;
+    live = std::max(live, other.live);
+  }
+};
+
+class StageCosts {
+ public:
+  StageCosts(const Graph& graph, const SystemSpec& system)
+      : system_(system), loads_(graph.layers()), crossing_(graph.layers() + 1) {
+    for (const Kernel& kernel : graph.kernels) {
+      loads_[kernel.layer].add(load_of(kernel));
+    }
+    for (LayerId id = kInput; id < graph.layers(); ++id) {
+      for (LayerId alive = id; alive <= graph.last_readers[id]; ++alive) {
+        loads_[alive].live += graph.tensor_bytes[id];
+        // Each chip gets the network's input from the host.
+        crossing_[alive] += alive > id && id != kInput ? graph.tensor_bytes[id] : 0;
+      }
+    }
+  }
+
+  const Load& load(LayerId id) const { return loads_[id]; }
+
+  /// The link time of the cut before layer `id`.
+  double cut_cycles(LayerId id) const {
+    return link_cycles(crossing_[id], system_.link, system_.chip.clock);
+  }
+
+  /// Never less for a longer run of layers.
+  double stage_cycles(const Load& load) const {
+    // The two units overlap in bands, but each must wait for some of the other's.
+    constexpr double kExposed = 0.25;
+    const double compute = std::max(load.matrix_cycles, load.vector_cycles) +
+                           kExposed * std::min(load.matrix_cycles, load.vector_cycles);
+    const Bytes room = std::max<Bytes>(0, system_.chip.core_sram() - load.live);
+    if (!system_.chip.dram) {
+      return load.weights + load.live > system_.chip.core_sram() ? kUnfit : compute;
+    }
+    const auto streamed = static_cast<double>(
+        system_.mapping.resident_weights ? std::max<Bytes>(0, load.weights - room) : load.weights);
+    return std::max(streamed / dram_bytes_per_cycle(system_.chip),
+                    compute + load.streaming_cycles * streamed /
+                                  static_cast<double>(std::max<Bytes>(1, load.weights)));
+  }
+
+  static constexpr double kUnfit = std::numeric_limits<double>::max();
+
+ private:
+  Load load_of(const Kernel& kernel) const {
+    const ChipSpec& chip = system_.chip;
+    const Tile tile = choose_tile(kernel, {}, 0, false, chip).value_or(Tile{});
+    const double cycles = estimate_tile(kernel, tile, {}, chip).cycles;
+    const Bytes weights = weight_bytes(kernel, chip.array);
+    return {.matrix_cycles = kernel.on_array() ? cycles : 0,
+            .vector_cycles = kernel.on_array() ? 0 : cycles,
+            .streaming_cycles =
+                std::max(0.0, static_cast<double>(weights) / dram_bytes_per_cycle(chip) - cycles),
+            .weights = weights};
+  }
+
+  const SystemSpec& system_;
+  std::vector<Load> loads_;
+  std::vector<Bytes> crossing_;
+};
+
+/// The best way to put the layers before some layer on some number of chips.
+struct Choice {
+  double worst = std::numeric_limits<double>::infinity();
+  LayerId last_stage = kInput + 1;
+};
+
+}  // namespace
+
+std::vector<Stage> balance_stages(const Graph& graph, const SystemSpec& system, Balance balance) {
+  const StageCosts costs(graph, system);
+  const LayerId layers = graph.layers();
+  std::vector<std::vector<Choice>> best(1, std::vector<Choice>(layers + 1));
+  best[0][kInput + 1].worst = 0;
+
+  std::size_t fewest = 0;
+  for (std::size_t chips = 1; chips < layers && static_cast<Count>(chips) <= system.chips;
+       ++chips) {
+    best.emplace_back(layers + 1);
+    for (LayerId end = chips + 1; end <= layers; ++end) {
+      Choice& choice = best[chips][end];
+      Load load;
+      for (LayerId first = end - 1; first >= chips; --first) {
+        load.add(costs.load(first));
+        const bool timed = balance == Balance::Time;
+        const double own =
+            timed ? costs.stage_cycles(load) : static_cast<double>(load.weights + load.live);
+        if (own >= choice.worst) {
+          break;
+        }
+        const double worst =
+            std::max({own, best[chips - 1][first].worst, timed ? costs.cut_cycles(first) : 0});
+        if (worst < choice.worst) {
+          choice = {worst, first};
+        }
+      }
+    }
+    if (best[chips][layers].worst < best[fewest][layers].worst) {
+      fewest = chips;
+    }
+  }
+
+  std::vector<Stage> stages(fewest);
+  for (LayerId end = layers; fewest > 0; end = stages[--fewest].first) {
+    stages[fewest - 1] = {best[fewest][end].last_stage, end};
+  }
+  return stages;
+}
+
+std::vector<Stage> pinned_stages(const Model& model, const std::vector<std::string>& cuts,
+                                 const SystemSpec& system) {
+  const auto refuse = [&](const std::string& problem) {
+    config::refuse_at(system.mapping.cuts_origin, "mapping.cuts: " + problem);
+  };
+  config::Words names;
+  for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
+    names.push_back(model.layers[id].name);
+  }
+
+  std::set<LayerId> ends;
+  for (const std::string& cut : cuts) {
+    const LayerId id = std::find(names.begin(), names.end(), cut) - names.begin() + 1;
+    if (id == model.layers.size()) {
+      refuse(fmt::format("the workload has no layer {}{}; `chiplane inspect` lists its layers",
+                         config::quote(cut), config::suggestion(cut, names)));
+    }
+    if (id + 1 == model.layers.size()) {
+      refuse(config::quote(cut) + " is the last layer, so a cut after it leaves nothing to run");
+    }
+    if (!ends.insert(id + 1).second) {
+      refuse(config::quote(cut) + " is given twice");
+    }
+  }
+  if (std::ssize(ends) >= system.chips) {
+    refuse(fmt::format("these cuts need {} chips, but the system has {}", ends.size() + 1,
+                       system.chips));
+  }
+
+  ends.insert(model.layers.size());
+  std::vector<Stage> stages;
+  for (const LayerId end : ends) {
+    stages.push_back({stages.empty() ? kInput + 1 : stages.back().end, end});
+  }
+  return stages;
+}
+
+}  // namespace chiplane

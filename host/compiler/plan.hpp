@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+
+#include "compiler/tile_choice.hpp"
+
+namespace chiplane {
+
+/// The layers [first, end) of one chip.
+struct Stage {
+  LayerId first = 0;
+  LayerId end = 0;
+
+  bool has(LayerId id) const { return id >= first && id < end; }
+};
+
+struct Home {
+  bool in_dram = false;
+  Bytes address = 0;
+};
+
+struct KernelPlan {
+  Tile tile;
+  Staged staged;
+  Home weights;
+  /// The parts of the staging area that its pieces pass through.
+  Range input_ring;
+  Range weight_ring;
+  Range output_ring;
+};
+
+/// What one chip runs, and where it keeps everything.
+struct ChipPlan {
+  Stage stage;
+  /// Every tensor that the chip makes, reads or relays.
+  std::map<LayerId, Home> tensors;
+  /// In the order of the stage's kernels.
+  std::vector<KernelPlan> kernels;
+  Range staging{0, 0};
+  Bytes sram_peak = 0;
+  Bytes dram_extent = 0;
+  double estimated_cycles = 0;
+};
+
+/// Which layers run where, and which tensors live where.
+struct Plan {
+  Graph graph;
+  std::vector<ChipPlan> chips;  // without the spare ones
+};
+
+/// Throws `FitError`, with a size that does fit, or `InputError` for bad cuts.
+Plan make_plan(const Model& model, const SystemSpec& system);
+
+/// Tensors cross links in transfers of this size, so that one can leave while it is being made.
+Bytes transfer_bytes(const ChipSpec& chip);
+
+}  // namespace chiplane

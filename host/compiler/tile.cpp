@@ -1,0 +1,135 @@
+#include "compiler/tile.hpp"
+
+#include "generated/isa.hpp"
+
+namespace chiplane {
+namespace {
+
+std::vector<Range> cut(Count total, Count size) {
+  std::vector<Range> ranges;
+  for (Count first = 0; first < total; first += size) {
+    ranges.push_back({first, std::min(size, total - first)});
+  }
+  return ranges;
+}
+
+Count depth_of(const Kernel& kernel) { return kernel.on_array() ? kernel.group_inputs() : 1; }
+
+/// One axis of a window.
+struct Reach {
+  Count kernel;
+  Count stride;
+  Count dilation;
+  Count pad;
+  Count scale;
+  Count size;  // of the input
+
+  /// What lies under `outputs`. If that is all padding, one unread input stands in for it.
+  Range under(const Range& outputs) const {
+    const Count first = std::clamp(outputs.first / scale * stride - pad, Count{0}, size - 1);
+    const Count last = (outputs.end() - 1) / scale * stride - pad + (kernel - 1) * dilation;
+    return {first, std::clamp(last, first, size - 1) - first + 1};
+  }
+
+  Count most_under(Count outputs) const {
+    return std::min(size, ceil_div(outputs - 1, scale) * stride + (kernel - 1) * dilation + 1);
+  }
+};
+
+Reach reach(const Kernel& kernel, Count Pair::*axis, const Range& input) {
+  const Window& window = kernel.window;
+  return {window.kernel.*axis,     window.stride.*axis, window.dilation.*axis,
+          window.pad_before.*axis, kernel.scale.*axis,  input.count};
+}
+
+}  // namespace
+
+Bytes weight_bytes(const Kernel& kernel, const Slice& slice, const ArraySpec& array) {
+  if (!kernel.has_weights()) {
+    return 0;
+  }
+  const Count rows = kernel.window.kernel.area() * slice.depth.count +
+                     (slice.depth.end() == depth_of(kernel) ? isa::kRecordBytes : 0);
+  return slice.groups.count * round_up(slice.channels.count, array.cols) * rows;
+}
+
+Bytes weight_bytes(const Kernel& kernel, const ArraySpec& array) {
+  return weight_bytes(
+      kernel, {{0, kernel.groups}, {0, kernel.group_outputs()}, {0, depth_of(kernel)}}, array);
+}
+
+std::vector<Slice> slices_of(const Kernel& kernel, const Tile& tile, const ArraySpec& array) {
+  std::vector<Slice> slices;
+  Bytes stored = 0;
+  for (const Range& groups : cut(kernel.groups, tile.groups)) {
+    for (const Range& channels : cut(kernel.group_outputs(), tile.channels)) {
+      for (const Range& depth : cut(depth_of(kernel), tile.depth)) {
+        Slice& slice = slices.emplace_back(Slice{groups, channels, depth});
+        slice.weights = {stored, weight_bytes(kernel, slice, array)};
+        stored = slice.weights.end();
+      }
+    }
+  }
+  return slices;
+}
+
+Piece piece_of(const Kernel& kernel, const Slice& slice, const Box& positions) {
+  const auto across_groups = [&](const Range& within, Count group_size) {
+    return Range{slice.groups.first * group_size + within.first,
+                 (slice.groups.count - 1) * group_size + within.count};
+  };
+  Piece piece{
+      .slice = slice,
+      .in = {positions.images, reach(kernel, &Pair::y, kernel.in.rows).under(positions.rows),
+             reach(kernel, &Pair::x, kernel.in.cols).under(positions.cols),
+             across_groups(kernel.on_array() ? slice.depth : slice.channels,
+                           kernel.group_inputs())},
+      .out = positions,
+      .resumes = slice.depth.first > 0,
+      .holds = slice.depth.end() < depth_of(kernel)};
+  piece.out.channels = across_groups(slice.channels, kernel.group_outputs());
+  piece.out.channels.first += kernel.out_channels.first;
+  return piece;
+}
+
+void for_each_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& array,
+                    const std::function<void(const Piece&)>& visit) {
+  std::vector<Box> positions;
+  for (const Range& images : cut(kernel.out.images.count, tile.images)) {
+    for (const Range& rows : cut(kernel.out.rows.count, tile.rows)) {
+      for (const Range& cols : cut(kernel.out.cols.count, tile.cols)) {
+        positions.push_back({images, rows, cols, {}});
+      }
+    }
+  }
+  const std::vector<Slice> slices = slices_of(kernel, tile, array);
+  const Count together =
+      tile.positions_outermost ? std::ssize(slices) : count_pieces(kernel, tile).depths;
+  for (const Range& run : cut(std::ssize(slices), together)) {
+    for (const Box& box : positions) {
+      for (Count slice = run.first; slice < run.end(); ++slice) {
+        visit(piece_of(kernel, slices[slice], box));
+      }
+    }
+  }
+}
+
+Piece largest_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& array) {
+  Slice slice{{0, tile.groups}, {0, tile.channels}, {depth_of(kernel) - tile.depth, tile.depth}};
+  slice.weights = {0, weight_bytes(kernel, slice, array)};
+  Piece piece = piece_of(kernel, slice, whole_box(tile.images, tile.rows, tile.cols, 1));
+  piece.in.rows = {0, reach(kernel, &Pair::y, kernel.in.rows).most_under(tile.rows)};
+  piece.in.cols = {0, reach(kernel, &Pair::x, kernel.in.cols).most_under(tile.cols)};
+  return piece;
+}
+
+PieceCounts count_pieces(const Kernel& kernel, const Tile& tile) {
+  return {.positions = ceil_div(kernel.out.images.count, tile.images) *
+                       ceil_div(kernel.out.rows.count, tile.rows) *
+                       ceil_div(kernel.out.cols.count, tile.cols),
+          .channels = ceil_div(kernel.groups, tile.groups) *
+                      ceil_div(kernel.group_outputs(), tile.channels),
+          .depths = ceil_div(depth_of(kernel), tile.depth)};
+}
+
+}  // namespace chiplane

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "reference/reference.hpp"
+
+namespace chiplane::reference {
+
+/// The sums of a conv or a dense layer, which is a conv with a 1 x 1 window.
+Sums convolve(const Layer& layer, const LayerParameters& numbers, const Shape& shape,
+              const ByteString& input, int input_zero);
+
+/// Calls `visit(tap, pixel)` for each tap of the window at (y, x) that is not padding, with the
+/// index of the input pixel under it.
+template <class Visit>
+void for_each_tap(const Window& window, const Shape& input, Count y, Count x, Visit visit) {
+  for (Count tap_y = 0; tap_y < window.kernel.y; ++tap_y) {
+    const Count row = y * window.stride.y + tap_y * window.dilation.y - window.pad_before.y;
+    for (Count tap_x = 0; tap_x < window.kernel.x; ++tap_x) {
+      const Count col = x * window.stride.x + tap_x * window.dilation.x - window.pad_before.x;
+      if (row >= 0 && row < input.height && col >= 0 && col < input.width) {
+        visit(tap_y * window.kernel.x + tap_x, row * input.width + col);
+      }
+    }
+  }
+}
+
+}  // namespace chiplane::reference

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/result.hpp"
+#include "spec/measurement.hpp"
+
+namespace chiplane {
+
+/// The least time in which the busiest unit, link or memory could do its part of one inference.
+double busiest_resource_cycles(const Measurement& measured);
+
+/// What sets the pace: the resource that works, or that an array waits for, the longest.
+Bottleneck find_bottleneck(const Measurement& measured, double interval_cycles);
+
+}  // namespace chiplane

@@ -1,0 +1,72 @@
+#include "runtime/run.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/emit.hpp"
+#include "config/message.hpp"
+#include "platform/simulate.hpp"
+#include "reference/generate.hpp"
+#include "runtime/summary.hpp"
+#include "runtime/verification.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+/// Real bytes cross the RTL, so this machine must hold them, several times over.
+void check_size(const Model& model, Count inferences) {
+  constexpr Bytes kLargestTensor = kGiB;
+  constexpr Bytes kMostData = 4 * kGiB;
+  Bytes each_inference = model.output_bytes(kInput);
+  for (const LayerId id : model.outputs()) {
+    each_inference += model.output_bytes(id);
+  }
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    if (std::max(model.output_bytes(id), model.weights(id)) > kLargestTensor) {
+      throw InputError(fmt::format("layer {} has a tensor of {} bytes; the RTL runs at most {}",
+                                   config::quote(model.layers[id].name),
+                                   std::max(model.output_bytes(id), model.weights(id)),
+                                   exact_size(kLargestTensor)));
+    }
+  }
+  if (const Bytes data = model.weights() + inferences * each_inference; data > kMostData) {
+    throw InputError(fmt::format(
+        "the weights, inputs and outputs of {} inferences take {} bytes; the RTL runs at most {}",
+        inferences, data, exact_size(kMostData)));
+  }
+}
+
+void check_waves(const WaveRequest& waves, const Plan& plan) {
+  if (waves.chip >= std::ssize(plan.chips)) {
+    throw InputError(
+        fmt::format("chip {} runs no layer, so it has no waveform; the last that does is {}",
+                    waves.chip, plan.chips.size() - 1));
+  }
+}
+
+}  // namespace
+
+Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
+  check_size(model, options.inferences);
+  const Plan plan = make_plan(model, system);
+  if (options.control.waves) {
+    check_waves(*options.control.waves, plan);
+  }
+
+  const Parameters parameters = reference::generate_parameters(model, options.seed);
+  std::vector<ByteString> inputs;
+  for (Count inference = 0; inference < options.inferences; ++inference) {
+    inputs.push_back(reference::generate_input(model, options.seed, inference));
+  }
+
+  const Job job = emit(model, parameters, plan, system, inputs);
+  const Measurement measured = simulate(system, job, options.control);
+  verify(model, expect(model, parameters, inputs), measured);
+
+  Result result = summarise(system, model, plan, job, measured);
+  result.seed = options.seed;
+  result.verified = true;
+  return result;
+}
+
+}  // namespace chiplane

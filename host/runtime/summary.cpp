@@ -1,0 +1,130 @@
+#include "runtime/summary.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "runtime/bottleneck.hpp"
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+namespace {
+
+double real(Count value) { return static_cast<double>(value); }
+
+double interval_cycles(const Measurement& measured) {
+  const std::vector<Cycles>& times = measured.output_times;
+  if (times.size() == 1) {
+    return real(times.front());
+  }
+  // Outputs can bunch up behind a slow first inference, closer than the system could keep up.
+  return std::max(real(times.back() - times.front()) / real(std::ssize(times) - 1),
+                  busiest_resource_cycles(measured));
+}
+
+/// A vector lane counts as a multiplier slot only in the cycles in which it does a MAC.
+double utilisation(Count macs, Count vector_macs, double array_cycles, const ArraySpec& array) {
+  return macs == 0
+             ? 0
+             : real(macs) / (array_cycles * real(array.rows * array.cols) + real(vector_macs));
+}
+
+/// Each chip fills its SRAM and its DRAM over its own host link.
+Seconds load_time(const SystemSpec& system, const Job& job) {
+  const auto bytes_of = [](const std::vector<Segment>& image) {
+    Bytes bytes = 0;
+    for (const Segment& segment : image) {
+      bytes += std::ssize(segment.bytes);
+    }
+    return bytes;
+  };
+  const ChipSpec& chip = system.chip;
+  Seconds longest{0};
+  for (const Program& program : job.programs) {
+    const Bytes sram = bytes_of(program.sram_image);
+    const Bytes dram = bytes_of(program.dram_image);
+    const double cycles = std::max({link_cycles(sram + dram, system.host_link, chip.clock),
+                                    link_cycles(sram, core_port(chip, kKiB), chip.clock),
+                                    real(dram) / dram_bytes_per_cycle(chip)});
+    if (sram + dram > 0) {
+      longest = std::max(longest, to_seconds(cycles, chip.clock) + system.host_link.latency);
+    }
+  }
+  return longest;
+}
+
+void add_layers(Result& result, const Model& model, const Plan& plan, const Measurement& measured) {
+  for (Count chip = 0; chip < std::ssize(plan.chips); ++chip) {
+    const Stage& stage = plan.chips[chip].stage;
+    result.chips[chip].sram_peak_bytes = plan.chips[chip].sram_peak;
+    for (LayerId id = stage.first; id < stage.end; ++id) {
+      const double cycles = real(measured.layer_cycles[id]) / real(result.inferences);
+      const bool on_array = plan.graph.kernels[plan.graph.first_kernel[id]].on_array();
+      result.chips[chip].layers.push_back(model.layers[id].name);
+      result.layers.push_back(
+          {.name = model.layers[id].name,
+           .op = std::string(name_of(model.layers[id].op)),
+           .chip = chip,
+           .macs = model.macs(id),
+           .output_bytes = model.output_bytes(id),
+           .cycles = std::llround(cycles),
+           .mac_utilization = utilisation(model.macs(id), on_array ? 0 : model.macs(id), cycles,
+                                          result.system.chip.array)});
+    }
+  }
+}
+
+void add_chips_and_links(Result& result, const Measurement& measured, double interval) {
+  const ArraySpec& array = result.system.chip.array;
+  Count all_vector_macs = 0;
+  for (Count index = 0; const ChipMeasurement& chip : measured.chips) {
+    const Count vector_macs = chip.counters.vector_macs / result.inferences;
+    const Count macs = chip.counters.matrix_macs / result.inferences + vector_macs;
+    all_vector_macs += vector_macs;
+    result.chips.push_back({.macs = macs,
+                            .mac_utilization = utilisation(macs, vector_macs, interval, array),
+                            .dram_bytes = chip.dram_bytes,
+                            .cycles = chip.cycles});
+
+    const auto add_link = [&](Count from, Count to, const LinkUsage& usage) {
+      result.links.push_back({from, to, usage.payload_bytes, usage.wire_bytes,
+                              usage.busy_cycles / real(result.inferences) / interval});
+    };
+    if (++index < result.system.chips) {
+      add_link(index - 1, index, chip.to_next);
+      add_link(index, index - 1, chip.from_next);
+    }
+  }
+  result.mac_utilization =
+      utilisation(result.macs, all_vector_macs, interval * real(result.system.chips), array);
+}
+
+}  // namespace
+
+Result summarise(const SystemSpec& system, const Model& model, const Plan& plan, const Job& job,
+                 const Measurement& measured) {
+  const double interval = interval_cycles(measured);
+  const Seconds interval_time = to_seconds(interval, system.chip.clock);
+  Result result{.engine = "rtl",
+                .inferences = job.host.inferences,
+                .system = system,
+                .workload_name = model.name,
+                .batch = model.batch,
+                .macs = model.macs(),
+                .weights = model.weights(),
+                .total_cycles = measured.output_times.back(),
+                .load = load_time(system, job),
+                .latency = to_seconds(real(measured.output_times.front()), system.chip.clock),
+                .interval = interval_time,
+                .throughput_per_s = real(model.batch) / interval_time.count(),
+                .effective_macs_per_s = real(model.macs()) / interval_time.count(),
+                .output_digest = fmt::format(
+                    "{:016x}", XXH3_64bits(measured.outputs.data(), measured.outputs.size())),
+                .bottleneck = find_bottleneck(measured, interval)};
+  add_chips_and_links(result, measured, interval);
+  add_layers(result, model, plan, measured);
+  return result;
+}
+
+}  // namespace chiplane

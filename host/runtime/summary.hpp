@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/plan.hpp"
+#include "runtime/result.hpp"
+#include "spec/job.hpp"
+#include "spec/measurement.hpp"
+
+namespace chiplane {
+
+/// Turns what the platform measured into the figures that users read.
+Result summarise(const SystemSpec& system, const Model& model, const Plan& plan, const Job& job,
+                 const Measurement& measured);
+
+}  // namespace chiplane
