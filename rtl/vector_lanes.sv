@@ -58,7 +58,12 @@ module vector_lanes #(
   always_ff @(posedge clk_i) begin
     if (valid_i) sums_o <= reduce(sums_o);
     if (write_weights_i) weights_q[write_row_i[5:0]] <= write_data_i;
-    if (write_table_i) table_q[Lanes*8*write_row_i+:Lanes*8] <= write_data_i;
+    if (write_table_i) begin
+      // A variable part-select here would synthesise to two shifters as wide as the table.
+      for (int unsigned row = 0; row < TableRows; row++) begin
+        if (write_row_i == 8'(row)) table_q[Lanes*8*row+:Lanes*8] <= write_data_i;
+      end
+    end
   end
 
 endmodule
