@@ -10,6 +10,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   target_include_directories(verilator_runtime SYSTEM PUBLIC ${runtime} ${runtime}/vltstd)
   target_compile_definitions(verilator_runtime PUBLIC VM_TRACE=1)
   target_compile_options(verilator_runtime PRIVATE -O0 -w)
+  set_target_properties(verilator_runtime PROPERTIES UNITY_BUILD ON)
   target_link_libraries(verilator_runtime PUBLIC ZLIB::ZLIB Threads::Threads)
 
   # chiplane_verilate(MODULE [NAME=VALUE...]) builds the module, with those parameters, as the

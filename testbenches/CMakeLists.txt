@@ -6,22 +6,32 @@ add_library(chiplane_bench STATIC ${shared_sources})
 target_include_directories(chiplane_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(chiplane_bench PUBLIC chiplane_spec chiplane_options)
 
-# chiplane_bench(FOLDER [DEPENDENCY...]) builds FOLDER/*.cpp as FOLDER_bench, and adds its tests.
-function(chiplane_bench folder)
+# chiplane_bench(FOLDER WAVES [DEPENDENCY...]) builds FOLDER/*.cpp as FOLDER_bench, and adds its
+# tests. WAVES is the format of its waveform. The last seed's test also checks that.
+function(chiplane_bench folder waves)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_bench ${sources})
   target_link_libraries(${folder}_bench PRIVATE chiplane_bench ${ARGN})
-  foreach(seed 1 2 3 4)
+  foreach(seed 1 2 3)
     add_test(NAME "${folder} bench: seed ${seed}" COMMAND ${folder}_bench --seed ${seed})
   endforeach()
+  add_test(NAME "${folder} bench: seed 4, with a waveform"
+    COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:${folder}_bench> -DWAVES=${folder}.${waves}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/harness/WavesTest.cmake)
 endfunction()
 
-chiplane_bench(core chiplane_core)
-chiplane_bench(array chiplane_pins)
-chiplane_bench(sram chiplane_pins)
-
 chiplane_verilate(output_stage Lanes=5)
-chiplane_bench(output_stage chiplane_pins verilated_output_stage)
-
 chiplane_verilate(vector_unit Lanes=7)
-chiplane_bench(vector_unit chiplane_pins verilated_vector_unit)
+
+chiplane_bench(array fst chiplane_pins)
+chiplane_bench(sram fst chiplane_pins)
+chiplane_bench(output_stage fst chiplane_pins verilated_output_stage)
+chiplane_bench(vector_unit fst chiplane_pins verilated_vector_unit)
+chiplane_bench(core fst chiplane_core)
+chiplane_bench(link vcd chiplane_memory)
+chiplane_bench(pair fst chiplane_pins)
+target_compile_definitions(pair_bench PRIVATE SC_INCLUDE_DYNAMIC_PROCESSES)
+
+add_test(NAME "benches: bad usage"
+  COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:array_bench>
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/harness/UsageTest.cmake)

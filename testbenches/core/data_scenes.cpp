@@ -3,24 +3,6 @@
 
 namespace chiplane::bench {
 
-Stage Setup::stage_at(Bytes sources, Bytes constants, Bytes targets) {
-  // Only the targets are read before they are written, where a result has gaps.
-  script.fill(Queue::Load, {targets, bench.random.bytes(Arena::kBytes)});
-  return {bench.random, chip.array, Arena(sources), Arena(constants), Arena(targets)};
-}
-
-Stage Setup::separate_banks() { return stage_at(0, bank_bytes(chip), 2 * bank_bytes(chip)); }
-
-void Setup::add_random_work(Stage& stage) {
-  for (const Trial<isa::Matrix>& trial : random_matrix_chain(stage)) {
-    add(trial);
-    if (trial.instruction.raw != 0 && trial.instruction.hold == 0) {
-      add(random_reload(stage, trial));
-    }
-  }
-  add(random_vector(stage));
-}
-
 void check_overlapped_work(Setup& setup) {
   // The three arenas lie side by side, so all units contend. Each in turn straddles two banks.
   for (Count straddling = 0; straddling < 3; ++straddling) {

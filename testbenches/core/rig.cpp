@@ -11,8 +11,6 @@ namespace {
 
 constexpr Cycles kPatience = 100'000;
 
-bool inbound(Queue queue) { return queue == Queue::Receive || queue == Queue::Load; }
-
 std::filesystem::path library_for(const ChipSpec& chip, bool traced) {
   return core_library(core_shape(chip), traced,
                       [](const std::string& notice) { fmt::print(stderr, "{}\n", notice); });

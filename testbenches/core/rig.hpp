@@ -6,6 +6,8 @@
 
 namespace chiplane::bench {
 
+inline bool inbound(Queue queue) { return queue == Queue::Receive || queue == Queue::Load; }
+
 /// What became of one instruction.
 struct Life {
   Cycles start = kNever;

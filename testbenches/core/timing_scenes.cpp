@@ -7,8 +7,6 @@
 namespace chiplane::bench {
 namespace {
 
-bool inbound(Queue queue) { return queue == Queue::Receive || queue == Queue::Load; }
-
 Count positions_of(const isa::Matrix& instruction) {
   const isa::Positions& positions = instruction.positions;
   return Count{positions.image.count} * positions.y.count * positions.x.count;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "harness/block_clock.hpp"
 #include "pins/sram_block.hpp"
@@ -37,9 +38,14 @@ class SramModel {
                      std::span{after.read_data[port]}.first(read.length));
       }
     }
+
+    // Reads see a write from the second cycle after its grant.
+    for (const auto& [write, data] : std::exchange(landing_, {})) {
+      std::copy_n(data.begin(), write.length, &bytes_[write.address]);
+    }
     for (std::size_t port = 0; port < inputs.writes.size(); ++port) {
-      if (const Request& write = inputs.writes[port]; during.write_grants[port]) {
-        std::copy_n(inputs.write_data[port].begin(), write.length, &bytes_[write.address]);
+      if (during.write_grants[port]) {
+        landing_.emplace_back(inputs.writes[port], inputs.write_data[port]);
       }
     }
   }
@@ -62,6 +68,7 @@ class SramModel {
 
   Bytes bank_bytes_;
   ByteString bytes_;
+  std::vector<std::pair<Request, SramBlock::Word>> landing_;
 };
 
 /// Half of all requests lie near the edge of a bank, where they also meet each other's bytes.
@@ -97,6 +104,8 @@ void run_size(Bench& bench, RtlContext& context, SramBlock& sram, Count bank_row
     inputs.writes[0] = {true, address, kWordBytes};
     cycle();
   }
+  inputs.writes[0].valid = false;
+  cycle();
 
   std::vector<Stalls> stalls;
   while (stalls.size() < inputs.reads.size() + inputs.writes.size()) {
