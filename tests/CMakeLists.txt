@@ -19,3 +19,11 @@ chiplane_tests(config chiplane_config)
 chiplane_tests(model chiplane_model)
 chiplane_tests(import chiplane_import)
 chiplane_tests(report chiplane_report)
+chiplane_tests(reference chiplane_reference chiplane_import)
+chiplane_tests(compiler chiplane_compiler chiplane_import)
+chiplane_tests(runtime chiplane_runtime chiplane_import chiplane_report)
+
+chiplane_tests(cli nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests chiplane)
+target_compile_definitions(cli_tests PRIVATE
+  CHIPLANE_PROGRAM="$<TARGET_FILE:chiplane>" CHIPLANE_RTL_DIR="${PROJECT_SOURCE_DIR}/rtl")

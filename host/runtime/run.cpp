@@ -61,6 +61,10 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
 
   const Job job = emit(model, parameters, plan, system, inputs);
   const Measurement measured = simulate(system, job, options.control);
+  const Cycles end = measured.start + measured.output_times.back();
+  if (options.control.waves && options.control.waves->begin >= end) {
+    options.control.on_notice(fmt::format("The waveform is empty: the run ended in cycle {}", end));
+  }
   verify(model, expect(model, parameters, inputs), measured);
 
   Result result = summarise(system, model, plan, job, measured);

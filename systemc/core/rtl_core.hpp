@@ -35,6 +35,8 @@ class RtlCore : public Node {
 
   RtlCore(const sc_core::sc_module_name& name, const Setup& setup);
 
+  /// Lets time pass for a core that only waits. Its clock runs only if someone is looking.
+  void pause_until(Cycles time);
   /// Instructions that have started and not retired end at `kNever`.
   Timeline timeline() const;
 
@@ -46,8 +48,6 @@ class RtlCore : public Node {
 
  private:
   void step(Cycles now) override;
-  /// Lets time pass for a core that only waits. Its clock runs only if someone is looking.
-  void pause_until(Cycles time);
   /// Makes this cycle's offers to the core, and takes what it offers.
   void exchange();
   void feed_instructions();

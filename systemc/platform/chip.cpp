@@ -46,6 +46,12 @@ void Chip::lay_port(Bytes packet_bytes, Outlet& from, Inlet& to) {
   ports_.push_back(&lay(core_port(system_.chip, packet_bytes), from, to));
 }
 
+void Chip::stop() {
+  if (core_) {
+    core_->pause_until(kernel_now());
+  }
+}
+
 Timeline Chip::timeline() {
   Timeline timeline = core_ ? core_->timeline() : Timeline{};
   std::map<Count, std::size_t> sends_to;

@@ -20,6 +20,8 @@ class Chip : public sc_core::sc_module {
   /// Lays the link to the next chip of the chain.
   void join(Chip& next);
 
+  /// Brings a core that finished early up to the present, so that its waveform goes on to the end.
+  void stop();
   /// Whether every packet that reached this chip has been taken.
   bool drained() const { return router_.drained() && (!core_ || core_->drained()); }
   Timeline timeline();

@@ -62,6 +62,7 @@ std::vector<Cycles> layer_cycles(const Job& job, const std::vector<Timeline>& ti
 Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& host) {
   std::vector<Timeline> timelines;
   for (Chip& chip : chips) {
+    chip.stop();
     timelines.push_back(chip.timeline());
   }
   check_for_deadlock(job, timelines);
@@ -76,6 +77,7 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
   const Span run{host.first_input, host.last_outputs.back()};
   const std::vector<CycleBreakdown> classes = classify_cycles(job.programs, timelines, run);
   Measurement measurement{
+      .start = run.begin,
       .layer_cycles = layer_cycles(job, timelines),
       .outputs = {host.bytes.begin() + job.host.outputs_address(), host.bytes.end()}};
   for (const Cycles time : host.last_outputs) {

@@ -21,8 +21,8 @@ void serialize(Archive& archive, Plain& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Measurement& measurement) {
-  auto& [output_times, chips, layer_cycles, signatures, outputs] = measurement;
-  archive(output_times, chips, layer_cycles, signatures, outputs);
+  auto& [start, output_times, chips, layer_cycles, signatures, outputs] = measurement;
+  archive(start, output_times, chips, layer_cycles, signatures, outputs);
 }
 
 Measurement simulate(const SystemSpec& system, const Job& job, const RunControl& control) {

@@ -1,0 +1,147 @@
+// The program, as a user runs it.
+
+#include <sstream>
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include "support/temp_dir.hpp"
+
+namespace chiplane {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+std::string read(const fs::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+/// Runs commands in an empty folder.
+struct Shell {
+  TempDir folder;
+  std::string out;
+  std::string err;
+
+  int chiplane(const std::string& arguments, const std::string& environment = "") {
+    const TempDir logs;
+    const std::string command = "cd '" + folder.path().string() + "' && " + environment +
+                                " '" CHIPLANE_PROGRAM "' " + arguments + " >'" +
+                                (logs.path() / "out").string() + "' 2>'" +
+                                (logs.path() / "err").string() + "'";
+    const int status = std::system(command.c_str());
+    out = read(logs.path() / "out");
+    err = read(logs.path() / "err");
+    return WEXITSTATUS(status);
+  }
+
+  std::string file(const std::string& name) const { return read(folder.path() / name); }
+};
+
+TEST_CASE_METHOD(Shell, "a run prints its figures and writes its files") {
+  REQUIRE(chiplane("run edge mlp --json result.json --csv layers.csv") == 0);
+  CHECK_THAT(out, Contains("Latency") && Contains("Throughput") && Contains("MAC utilisation") &&
+                      Contains("transfer stalls") && Contains("Bottleneck: compute"));
+  CHECK_THAT(file("layers.csv"), Contains("fc4,dense"));
+
+  const auto result = nlohmann::json::parse(file("result.json"));
+  CHECK(result["schema"] == 1);
+  CHECK(result["verified"] == true);
+  CHECK(result["inferences"] == 4);
+  CHECK(result["workload"]["macs"] == 33'554'432);
+  CHECK(result["system"]["link"]["width"] == 16);
+  CHECK(result["links"].size() == 2);
+
+  // Standard output then holds the JSON alone, and it is the same bytes every time.
+  REQUIRE(chiplane("run edge mlp --json -") == 0);
+  CHECK(out == file("result.json"));
+}
+
+TEST_CASE_METHOD(Shell, "inspect and list need no simulation") {
+  REQUIRE(chiplane("inspect resnet50 --set workload.batch=2 --json -") == 0);
+  CHECK(nlohmann::json::parse(out)["workload"]["macs"] == 2 * 4'089'184'256);
+  REQUIRE(chiplane("list") == 0);
+  CHECK_THAT(out, Contains("edge") && Contains("mobilenetv2"));
+}
+
+TEST_CASE_METHOD(Shell, "a refused run names the cause and leaves results as they were") {
+  struct Row {
+    std::string arguments;
+    int status;
+    std::string cause;
+  };
+  const Row row = GENERATE(values<Row>({
+      {"edge mlp --set chips=0", 2, "chips"},
+      {"edge mlp --set link.widht=4", 2, "did you mean 'width'"},
+      {"edge mlp --set chip.sram.size=64", 2, "unit"},
+      {"edge mlp --set 'mapping.cuts=[fc9]'", 2, "'fc9'"},
+      {"edge mlp --inferences 0", 2, "--inferences"},
+      {"edge mlp --engine fast", 2, "rtl"},
+      {"edge mlp --waves w.fst --waves-chip 3 --set chips=4 --set 'mapping.cuts=[]'", 2, "chip 3"},
+      {"edge resnet5", 2, "resnet50"},
+      {"twice.yaml mlp", 2, "twice.yaml:2"},
+      {"edge resnet50 --set workload.batch=60000", 2, "at most"},
+      {"edge mlp --set chip.dram=none --set chip.sram.size=32KiB", 3, "chip.sram.size="},
+  }));
+  folder.write("twice.yaml", "chips: 1\nchips: 2\n");
+  folder.write("old.json", "earlier");
+
+  INFO(row.arguments);
+  CHECK(chiplane("run " + row.arguments + " --json old.json --csv new.csv") == row.status);
+  CHECK_THAT(err, Contains(row.cause));
+  CHECK(file("old.json") == "earlier");
+  CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 2);
+}
+
+TEST_CASE_METHOD(Shell, "one broken multiplier fails the run and names the first wrong layer") {
+  fs::copy(CHIPLANE_RTL_DIR, folder.path() / "rtl");
+  std::string array = file("rtl/mac_array.sv");
+  const std::string product = "32'(operand[row]) * 32'(weight_q[in_set_i][row])";
+  const std::size_t place = array.find(product);
+  REQUIRE(place != std::string::npos);
+  array.replace(place, product.size(),
+                "(" + product + " ^ (row == 5 && col == 20 ? 32'd64 : 32'd0))");
+  folder.write("rtl/mac_array.sv", array);
+
+  // The first layer is too narrow to reach the broken column.
+  folder.write("net.yaml", R"(
+input: [64, 64]
+layers:
+  - {name: narrow, op: dense, out: 16}
+  - {name: wide, op: dense, out: 64}
+  - {name: last, op: dense, out: 64}
+)");
+  CHECK(chiplane("run edge net.yaml --json result.json", "CHIPLANE_RTL=rtl") == 4);
+  CHECK_THAT(err, Contains("layer 'wide' is the first"));
+  CHECK_FALSE(fs::exists(folder.path() / "result.json"));
+}
+
+/// The first and the last time of an FST file, which its header holds as big-endian words.
+std::pair<std::uint64_t, std::uint64_t> time_span(const std::string& fst) {
+  const auto word_at = [&](std::size_t offset) {
+    std::uint64_t word = 0;
+    for (const char byte : fst.substr(offset, 8)) {
+      word = word << 8 | static_cast<std::uint8_t>(byte);
+    }
+    return word;
+  };
+  return {word_at(9), word_at(17)};
+}
+
+TEST_CASE_METHOD(Shell, "a waveform covers its window and changes no figure") {
+  REQUIRE(chiplane("run edge mlp --inferences 1 --json plain.json") == 0);
+  REQUIRE(chiplane("run edge mlp --inferences 1 --json traced.json --waves core.fst "
+                   "--waves-chip 1 --waves-window 16000:18000") == 0);
+  CHECK(file("traced.json") == file("plain.json"));
+  CHECK(time_span(file("core.fst")) ==
+        std::pair<std::uint64_t, std::uint64_t>{16'000'000, 17'999'500});
+
+  CHECK(chiplane("run edge mlp --inferences 1 --waves late.fst --waves-window 900000:900100") == 0);
+  CHECK_THAT(err, Contains("waveform is empty"));
+}
+
+}  // namespace
+}  // namespace chiplane

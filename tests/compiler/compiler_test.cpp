@@ -1,0 +1,98 @@
+#include <catch2/catch.hpp>
+
+#include "compiler/allocate.hpp"
+#include "compiler/hazards.hpp"
+#include "compiler/plan.hpp"
+#include "support/refusal.hpp"
+#include "support/scenario.hpp"
+
+namespace chiplane {
+namespace {
+
+using Catch::Contains;
+
+TEST_CASE("an instruction waits for its bytes' writer and a writer for their readers") {
+  const std::vector<PerQueue<Count>> waits = find_waits({
+      {Queue::Receive, {{{0, 10}, true}}},
+      {Queue::Receive, {{{10, 10}, true}}},
+      {Queue::Matrix, {{{0, 10}, false}, {{50, 5}, true}}},
+      {Queue::Matrix, {{{5, 10}, false}, {{55, 5}, true}}},
+      {Queue::Send, {{{50, 5}, false}}},
+      {Queue::Vector, {{{10, 1}, false}}},
+  });
+  CHECK(waits[2][Queue::Receive] == 1);
+  CHECK(waits[3][Queue::Receive] == 2);
+  CHECK(waits[4][Queue::Matrix] == 1);
+  // Zero is the last instruction of the inference before.
+  CHECK(waits[0][Queue::Matrix] == 0);
+  CHECK(waits[2][Queue::Send] == 0);
+  CHECK(waits[1][Queue::Vector] == 0);
+  // Readers do not wait for each other, nor writers for readers of other bytes.
+  CHECK(waits[5][Queue::Matrix] == Step::kNoWait);
+  CHECK(waits[3][Queue::Send] == Step::kNoWait);
+  CHECK(waits[0][Queue::Vector] == Step::kNoWait);
+}
+
+TEST_CASE("tensors share addresses only if their lives do not overlap") {
+  const std::vector<Allocation> tensors{{60, {0, 2}}, {30, {1, 2}}, {50, {2, 2}}};
+  CHECK(pack(tensors, 90) == Addresses{0, 60, 0});
+  CHECK(pack(tensors, 89) == Addresses{0, std::nullopt, 0});
+}
+
+TEST_CASE("rivals get banks of their own when there is room") {
+  const std::vector<Allocation> tensors{{10, {0, 1}, {1}}, {10, {0, 1}, {0}}};
+  CHECK(spread(tensors, pack(tensors, 200), 200, 100) == Addresses{0, 100});
+  CHECK(spread(tensors, pack(tensors, 100), 100, 100) == Addresses{0, 10});
+}
+
+std::vector<LayerId> stage_ends(const Plan& plan) {
+  std::vector<LayerId> ends;
+  for (const ChipPlan& chip : plan.chips) {
+    ends.push_back(chip.stage.end);
+  }
+  return ends;
+}
+
+TEST_CASE("cuts balance the work unless the link cannot carry them") {
+  const Model model = model_of(R"(
+input: [256, 256]
+layers:
+  - {op: dense, out: 32}
+  - {op: dense, out: 512}
+  - {op: dense, out: 32}
+  - {op: dense, out: 384}
+)");
+  CHECK(stage_ends(make_plan(model, small_system({"link.width=32"}))) ==
+        std::vector<LayerId>{3, 5});
+  CHECK(stage_ends(make_plan(model, small_system({"link.width=1"}))) == std::vector<LayerId>{4, 5});
+  CHECK(stage_ends(make_plan(model, small_system({"link.lane_rate=1MB/s"}))) ==
+        std::vector<LayerId>{5});
+}
+
+TEST_CASE("without DRAM the cuts move so that the weights fit") {
+  const Model resnet = load_workload("resnet50", {});
+  const Plan plan = make_plan(resnet, edge_with({"chip.dram=none", "chip.sram.size=15MiB"}));
+  REQUIRE(plan.chips.size() == 2);
+  CHECK_THAT(resnet.layers[plan.chips[1].stage.first].name, Contains("stage4"));
+}
+
+TEST_CASE("cuts that name no stages are refused") {
+  const Refusal row = GENERATE(values<Refusal>({
+      {"[frist]", "no layer 'frist' (did you mean 'first'?)"},
+      {"[input]", "no layer 'input'"},
+      {"[second]", "'second' is the last layer"},
+      {"[first,first]", "'first' is given twice"},
+  }));
+  const SystemSpec system = edge_with({"chips=4", "mapping.cuts=" + row.input});
+  CHECK_THAT(refusal_of([&] { make_plan(model_of(kTwoDenseLayers), system); }),
+             Contains(row.message));
+}
+
+TEST_CASE("more cuts than links are refused") {
+  const SystemSpec system = edge_with({"chips=1", "mapping.cuts=[first]"});
+  CHECK_THAT(refusal_of([&] { make_plan(model_of(kTwoDenseLayers), system); }),
+             Contains("need 2 chips, but the system has 1"));
+}
+
+}  // namespace
+}  // namespace chiplane

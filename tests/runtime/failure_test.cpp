@@ -1,0 +1,57 @@
+// Programs that are wrong on purpose must end in a message, never in a hang or a result.
+
+#include <catch2/catch.hpp>
+
+#include "compiler/emit.hpp"
+#include "platform/simulate.hpp"
+#include "reference/generate.hpp"
+#include "runtime/verification.hpp"
+#include "support/scenario.hpp"
+
+namespace chiplane {
+namespace {
+
+using Catch::Contains;
+
+struct Compiled {
+  SystemSpec system = edge_with({"mapping.cuts=[first]"});
+  Model model = model_of(kTwoDenseLayers);
+  Parameters parameters = reference::generate_parameters(model, 1);
+  std::vector<ByteString> inputs{reference::generate_input(model, 1, 0)};
+  Job job = emit(model, parameters, make_plan(model, system), system, inputs);
+
+  void run() const { verify(model, expect(model, parameters, inputs), simulate(system, job, {})); }
+};
+
+TEST_CASE_METHOD(Compiled, "a deadlock says who waits for whom") {
+  job.programs[0].transfers[Queue::Send].back().waits[Queue::Matrix] = 1000;
+  CHECK_THROWS_WITH(
+      run(),
+      Contains("deadlock") &&
+          Contains("chip 0: send instruction 7 (layer 'first') waits for its own matrix") &&
+          Contains("chip 1: receive instruction 7 (layer 'first') waits for data from chip 0"));
+}
+
+TEST_CASE_METHOD(Compiled, "a missing wait is wrong data in the layer that did not wait") {
+  job.programs[1].matrix.front().waits = Step{}.waits;
+  job.programs[1].matrix.front().waits[Queue::Receive] = 1;
+  CHECK_THROWS_WITH(run(), Contains("layer 'second' is the first"));
+}
+
+TEST_CASE_METHOD(Compiled, "outputs that are spoilt on their way to the host are caught") {
+  job.programs[1].transfers[Queue::Send].back().address -= 1;
+  CHECK_THROWS_WITH(run(), Contains("layer 'second'") && Contains("reached the host"));
+}
+
+TEST_CASE_METHOD(Compiled, "an assertion of the RTL ends the run") {
+  job.programs[0].matrix.front().encoding.weights = 32 * kMiB;
+  CHECK_THROWS_WITH(run(), Contains("assertion at rtl/sram.sv"));
+}
+
+TEST_CASE_METHOD(Compiled, "MACs that no instruction accounts for are caught") {
+  job.programs[0].matrix.front().encoding.macs_low -= 1;
+  CHECK_THROWS_WITH(run(), Contains("33554431 of the workload's 33554432 MACs"));
+}
+
+}  // namespace
+}  // namespace chiplane

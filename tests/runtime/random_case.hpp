@@ -1,0 +1,36 @@
+#pragma once
+
+#include <random>
+
+#include "model/model.hpp"
+#include "support/scenario.hpp"
+
+namespace chiplane {
+
+/// Draws networks and systems from a seed. Only a few core shapes occur, since each is a build.
+class RandomCase {
+ public:
+  explicit RandomCase(std::uint64_t seed) : engine_(seed) {}
+
+  Model network();
+  /// As `--set` would take them, over `edge`.
+  Settings system(const Model& model);
+  Count between(Count low, Count high) {
+    return low + static_cast<Count>(engine_() % static_cast<std::uint64_t>(high - low + 1));
+  }
+
+ private:
+  template <class T>
+  T one_of(std::initializer_list<T> choices) {
+    return choices.begin()[between(0, std::ssize(choices) - 1)];
+  }
+  bool one_in(Count odds) { return between(1, odds) == 1; }
+
+  Layer layer(const Model& model);
+  Window window(bool dilates);
+  std::string cuts(const Model& model, Count chips);
+
+  std::mt19937_64 engine_;
+};
+
+}  // namespace chiplane
