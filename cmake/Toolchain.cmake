@@ -10,6 +10,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Only the reference's inner loops gain from -O3, and they ask for it themselves.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 
+# Parsing headers is most of the time that compiling and linting take, so each target's files are
+# compiled together. Names in anonymous namespaces must therefore differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile each target's files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # Fused multiply-adds would make generated weights, and so digests, depend on the machine.
 add_library(chiplane_options INTERFACE)
 target_compile_options(chiplane_options INTERFACE

@@ -30,9 +30,12 @@ namespace chiplane::@module@ {
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/*.sv)
     list(TRANSFORM ARGN PREPEND -G OUTPUT_VARIABLE parameters)
     list(JOIN parameters " " parameters)
+    # Registers start at random, so that a missing reset shows.
+    string(JOIN " " flags --assert --x-initial unique -fno-dfg -fno-reloop --unroll-stmts 1
+                          --trace-fst --trace-structs --timescale 1ps/1ps)
     add_custom_command(OUTPUT ${folder}/model/all.cpp ${folder}/model/V${module}.h
       COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} -DMODULE=${module}
-              -DPARAMETERS=${parameters} -DFOLDER=${folder}/model
+              "-DARGUMENTS=${flags} ${parameters} isa_pkg.sv" -DFOLDER=${folder}/model
               -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/rtl
       DEPENDS ${sources} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
@@ -46,14 +49,11 @@ namespace chiplane::@module@ {
   return()
 endif()
 
-# Registers start at random, so that a missing reset shows.
-separate_arguments(PARAMETERS)
+separate_arguments(ARGUMENTS)
 file(REMOVE_RECURSE ${FOLDER})
 execute_process(COMMAND_ERROR_IS_FATAL ANY
   COMMAND ${VERILATOR} --cc --Mdir ${FOLDER} --prefix V${MODULE} --top-module ${MODULE}
-          -Wno-fatal --assert --x-initial unique -fno-dfg -fno-reloop --unroll-stmts 1
-          --trace-fst --trace-structs --timescale 1ps/1ps
-          ${PARAMETERS} isa_pkg.sv ${MODULE}.sv)
+          -Wno-fatal ${ARGUMENTS} ${MODULE}.sv)
 
 # Verilator chooses the names of its files, and each would parse its headers again.
 file(GLOB parts RELATIVE ${FOLDER} ${FOLDER}/*.cpp)

@@ -8,9 +8,8 @@ chiplane_library(fabric chiplane_spec PkgConfig::SYSTEMC)
 chiplane_library(memory chiplane_fabric)
 
 chiplane_library(core chiplane_fabric PkgConfig::XXHASH ${CMAKE_DL_LIBS})
-set_source_files_properties(core/core_cache.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CHIPLANE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CHIPLANE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
-set_source_files_properties(core/rtl_core.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_definitions(chiplane_core PRIVATE
+  CHIPLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CHIPLANE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 chiplane_library(platform chiplane_core chiplane_memory cereal::cereal)
 
@@ -34,6 +33,8 @@ if(CHIPLANE_TESTS)
   chiplane_verilate(sram Banks=3 BankRows=37 WordBytes=16 ReadPorts=3 WritePorts=2)
   chiplane_library(pins chiplane_fabric verilated_mac_array verilated_sram)
   target_compile_options(chiplane_pins PRIVATE -O0)
+  # SystemC's headers and Verilator's must not meet.
+  set_target_properties(chiplane_pins PROPERTIES UNITY_BUILD OFF)
 
   # The adapter is compiled with each core, on first use. This puts it before the project's warnings
   # and clang-tidy too, for which the headers of any core will do.

@@ -9,7 +9,7 @@
 namespace chiplane {
 namespace {
 
-void execute(const Arguments& arguments) {
+void execute_inspect(const Arguments& arguments) {
   const std::vector<Override> overrides = arguments.overrides();
   for (const Override& setting : overrides) {
     if (!is_for_workload(setting)) {
@@ -43,7 +43,7 @@ Command inspect_command() {
       .examples =
           "Example:\n"
           "  chiplane inspect resnet50 --set workload.batch=4",
-      .execute = execute,
+      .execute = execute_inspect,
   };
 }
 

@@ -7,7 +7,7 @@
 namespace chiplane {
 namespace {
 
-void execute(const Arguments& arguments) {
+void execute_list(const Arguments& arguments) {
   const std::vector<Preset> presets = list_presets();
 
   Outputs outputs;
@@ -25,7 +25,7 @@ Command list_command() {
       .name = "list",
       .summary = "Show the presets",
       .parameters = {{"--json", "FILE", "Write the same as JSON; - is standard output"}},
-      .execute = execute,
+      .execute = execute_list,
   };
 }
 

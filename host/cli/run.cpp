@@ -81,7 +81,7 @@ Result run_with_progress(const SystemSpec& system, const Model& model, RunOption
   return run(system, model, options);
 }
 
-void execute(const Arguments& arguments) {
+void execute_run(const Arguments& arguments) {
   check_engine(arguments);
   const std::vector<Override> overrides = arguments.overrides();
   const SystemSpec system = load_system(arguments.text("SYSTEM"), overrides);
@@ -142,7 +142,7 @@ Command run_command() {
           "  chiplane run edge resnet50\n"
           "  chiplane run edge resnet18 --set link.width=4 --set chip.sram.size=8MiB --json "
           "out.json",
-      .execute = execute,
+      .execute = execute_run,
   };
 }
 

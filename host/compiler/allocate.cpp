@@ -94,7 +94,7 @@ Bytes extent(const std::vector<Allocation>& allocations, const Addresses& addres
 double bank_overlap(const Range& range, const Range& other, Bytes bank_bytes) {
   const Bytes first = std::max(range.first, other.first / bank_bytes * bank_bytes);
   const Bytes end = std::min(range.end(), round_up(other.end(), bank_bytes));
-  return end <= first ? 0 : static_cast<double>(end - first) / static_cast<double>(range.count);
+  return end <= first ? 0 : real(end - first) / real(range.count);
 }
 
 }  // namespace chiplane

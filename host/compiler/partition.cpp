@@ -60,11 +60,11 @@ class StageCosts {
     if (!system_.chip.dram) {
       return load.weights + load.live > system_.chip.core_sram() ? kUnfit : compute;
     }
-    const auto streamed = static_cast<double>(
+    const auto streamed = real(
         system_.mapping.resident_weights ? std::max<Bytes>(0, load.weights - room) : load.weights);
-    return std::max(streamed / dram_bytes_per_cycle(system_.chip),
-                    compute + load.streaming_cycles * streamed /
-                                  static_cast<double>(std::max<Bytes>(1, load.weights)));
+    return std::max(
+        streamed / dram_bytes_per_cycle(system_.chip),
+        compute + load.streaming_cycles * streamed / real(std::max<Bytes>(1, load.weights)));
   }
 
   static constexpr double kUnfit = std::numeric_limits<double>::max();
@@ -77,8 +77,7 @@ class StageCosts {
     const Bytes weights = weight_bytes(kernel, chip.array);
     return {.matrix_cycles = kernel.on_array() ? cycles : 0,
             .vector_cycles = kernel.on_array() ? 0 : cycles,
-            .streaming_cycles =
-                std::max(0.0, static_cast<double>(weights) / dram_bytes_per_cycle(chip) - cycles),
+            .streaming_cycles = std::max(0.0, real(weights) / dram_bytes_per_cycle(chip) - cycles),
             .weights = weights};
   }
 
@@ -111,8 +110,7 @@ std::vector<Stage> balance_stages(const Graph& graph, const SystemSpec& system, 
       for (LayerId first = end - 1; first >= chips; --first) {
         load.add(costs.load(first));
         const bool timed = balance == Balance::Time;
-        const double own =
-            timed ? costs.stage_cycles(load) : static_cast<double>(load.weights + load.live);
+        const double own = timed ? costs.stage_cycles(load) : real(load.weights + load.live);
         if (own >= choice.worst) {
           break;
         }

@@ -105,7 +105,7 @@ class Placer {
   double exposed_transfers(LayerId id, Bytes bytes, bool in_dram) const {
     const double cycles =
         std::max(link_cycles(bytes, id == kInput ? system_.host_link : system_.link, chip_.clock),
-                 in_dram ? static_cast<double>(bytes) / dram_bytes_per_cycle(chip_) : 0);
+                 in_dram ? real(bytes) / dram_bytes_per_cycle(chip_) : 0);
     return (tensors_.arrives(id) ? cycles : 0) + (tensors_.leaves(id) ? cycles : 0);
   }
 

@@ -8,8 +8,6 @@
 namespace chiplane {
 namespace {
 
-double real(Count value) { return static_cast<double>(value); }
-
 /// The size of the fewest equal parts of `total` that are no larger than `most`.
 Count even_part(Count total, Count most) {
   return ceil_div(total, ceil_div(total, std::clamp<Count>(most, 1, total)));

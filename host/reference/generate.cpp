@@ -127,7 +127,7 @@ class Generator {
           static_cast<std::int32_t>(std::lround(steps_[source] / unit)));
     }
     if (layer.op == Op::AvgPool) {
-      unit /= static_cast<double>(layer.window.kernel.area());
+      unit /= real(layer.window.kernel.area());
     }
 
     Sums sums = layer_sums(model_, parameters_, id, tensors);

@@ -15,8 +15,6 @@ struct Suspect {
   double cycles() const { return std::max(busy, awaited); }
 };
 
-double real(Cycles cycles) { return static_cast<double>(cycles); }
-
 Suspect link_suspect(std::string kind, const std::string& name, const LinkUsage& usage,
                      Cycles awaited) {
   const bool starved = usage.credit_cycles > usage.busy_cycles;

@@ -60,12 +60,18 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
   }
 
   const Job job = emit(model, parameters, plan, system, inputs);
-  const Measurement measured = simulate(system, job, options.control);
+  Verifier verifier(model, parameters, inputs);
+  RunControl control = options.control;
+  control.on_progress = [&](double share) {
+    options.control.on_progress(share);
+    verifier.keep_ahead_of(share);
+  };
+  const Measurement measured = simulate(system, job, control);
   const Cycles end = measured.start + measured.output_times.back();
   if (options.control.waves && options.control.waves->begin >= end) {
     options.control.on_notice(fmt::format("The waveform is empty: the run ended in cycle {}", end));
   }
-  verify(model, expect(model, parameters, inputs), measured);
+  verifier.verify(measured);
 
   Result result = summarise(system, model, plan, job, measured);
   result.seed = options.seed;

@@ -11,8 +11,6 @@
 namespace chiplane {
 namespace {
 
-double real(Count value) { return static_cast<double>(value); }
-
 double interval_cycles(const Measurement& measured) {
   const std::vector<Cycles>& times = measured.output_times;
   if (times.size() == 1) {

@@ -9,38 +9,6 @@
 namespace chiplane {
 namespace {
 
-void verify_layers(const Model& model, const Expectation& expected, const Measurement& measured) {
-  for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
-    for (std::size_t inference = 0; inference < expected.signatures.size(); ++inference) {
-      if (measured.signatures[inference][id] != expected.signatures[inference][id]) {
-        throw SimulationError(
-            fmt::format("wrong data: layer {} is the first whose output differs from the reference "
-                        "(inference {})",
-                        config::quote(model.layers[id].name), inference));
-      }
-    }
-  }
-}
-
-void verify_outputs(const Model& model, const Expectation& expected, const Measurement& measured) {
-  const auto [want, got] = std::ranges::mismatch(expected.outputs, measured.outputs);
-  if (want == expected.outputs.end()) {
-    return;
-  }
-  Bytes offset = want - expected.outputs.begin();
-  for (Count inference = 0;; ++inference) {
-    for (const LayerId id : model.outputs()) {
-      if (offset < model.output_bytes(id)) {
-        throw SimulationError(fmt::format(
-            "wrong data: layer {} was computed rightly, but its element {} reached the host as {} "
-            "instead of {} (inference {})",
-            config::quote(model.layers[id].name), offset, *got, *want, inference));
-      }
-      offset -= model.output_bytes(id);
-    }
-  }
-}
-
 void verify_accounts(const Model& model, const Measurement& measured) {
   Count macs = 0;
   for (const ChipMeasurement& chip : measured.chips) {
@@ -58,35 +26,70 @@ void verify_accounts(const Model& model, const Measurement& measured) {
 
 }  // namespace
 
-Expectation expect(const Model& model, const Parameters& parameters,
-                   const std::vector<ByteString>& inputs) {
-  const Count sample_bytes = model.layers[kInput].shape.elements();
-  const std::vector<LayerId> last_readers = model.last_readers();
-  Expectation expected;
-  for (const ByteString& input : inputs) {
-    std::vector<Signature>& signatures = expected.signatures.emplace_back(model.layers.size());
-    std::vector<ByteString> outputs(model.layers.size());
-    for (Count sample = 0; sample < model.batch; ++sample) {
-      reference::evaluate(model, parameters,
-                          std::span(input).subspan(sample * sample_bytes, sample_bytes),
-                          [&](LayerId id, const ByteString& values) {
-                            signatures[id].add(sample * std::ssize(values), values);
-                            if (last_readers[id] == id) {
-                              outputs[id].insert(outputs[id].end(), values.begin(), values.end());
-                            }
-                          });
-    }
-    for (const ByteString& output : outputs) {
-      expected.outputs.insert(expected.outputs.end(), output.begin(), output.end());
-    }
+void Verifier::keep_ahead_of(double share) {
+  const Count wanted = static_cast<Count>(share * real(std::ssize(inputs_))) + 1;
+  while (std::ssize(signatures_) < std::min<Count>(wanted, std::ssize(inputs_))) {
+    evaluate(inputs_[signatures_.size()]);
   }
-  return expected;
 }
 
-void verify(const Model& model, const Expectation& expected, const Measurement& measured) {
-  verify_layers(model, expected, measured);
-  verify_outputs(model, expected, measured);
-  verify_accounts(model, measured);
+void Verifier::verify(const Measurement& measured) {
+  keep_ahead_of(1);
+  verify_layers(measured);
+  verify_outputs(measured);
+  verify_accounts(model_, measured);
+}
+
+void Verifier::evaluate(const ByteString& input) {
+  const Count sample_bytes = model_.layers[kInput].shape.elements();
+  const std::vector<LayerId> last_readers = model_.last_readers();
+  std::vector<Signature>& signatures = signatures_.emplace_back(model_.layers.size());
+  std::vector<ByteString> outputs(model_.layers.size());
+  for (Count sample = 0; sample < model_.batch; ++sample) {
+    const auto keep = [&](LayerId id, const ByteString& values) {
+      signatures[id].add(sample * std::ssize(values), values);
+      if (last_readers[id] == id) {
+        outputs[id].insert(outputs[id].end(), values.begin(), values.end());
+      }
+    };
+    reference::evaluate(model_, parameters_,
+                        std::span(input).subspan(sample * sample_bytes, sample_bytes), keep);
+  }
+  for (const ByteString& output : outputs) {
+    outputs_.insert(outputs_.end(), output.begin(), output.end());
+  }
+}
+
+void Verifier::verify_layers(const Measurement& measured) const {
+  for (LayerId id = kInput + 1; id < model_.layers.size(); ++id) {
+    for (std::size_t inference = 0; inference < signatures_.size(); ++inference) {
+      if (measured.signatures[inference][id] != signatures_[inference][id]) {
+        throw SimulationError(
+            fmt::format("wrong data: layer {} is the first whose output differs from the reference "
+                        "(inference {})",
+                        config::quote(model_.layers[id].name), inference));
+      }
+    }
+  }
+}
+
+void Verifier::verify_outputs(const Measurement& measured) const {
+  const auto [want, got] = std::ranges::mismatch(outputs_, measured.outputs);
+  if (want == outputs_.end()) {
+    return;
+  }
+  Bytes offset = want - outputs_.begin();
+  for (Count inference = 0;; ++inference) {
+    for (const LayerId id : model_.outputs()) {
+      if (offset < model_.output_bytes(id)) {
+        throw SimulationError(fmt::format(
+            "wrong data: layer {} was computed rightly, but its element {} reached the host as {} "
+            "instead of {} (inference {})",
+            config::quote(model_.layers[id].name), offset, *got, *want, inference));
+      }
+      offset -= model_.output_bytes(id);
+    }
+  }
 }
 
 }  // namespace chiplane

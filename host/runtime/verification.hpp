@@ -6,17 +6,30 @@
 
 namespace chiplane {
 
-/// What the reference says that a run must give.
-struct Expectation {
-  std::vector<std::vector<Signature>> signatures;  // of each inference, of each layer
-  ByteString outputs;
+/// Holds a run to the reference. It refers to its arguments.
+class Verifier {
+ public:
+  Verifier(const Model& model, const Parameters& parameters, const std::vector<ByteString>& inputs)
+      : model_(model), parameters_(parameters), inputs_(inputs) {}
+
+  /// Evaluates the reference until it has done this share of the inferences, and one more. Called
+  /// with a simulation's progress, it does its work while that runs.
+  void keep_ahead_of(double share);
+
+  /// Throws `SimulationError` unless every layer and every output byte is as the reference says,
+  /// and the cores have accounted for every MAC and every cycle. It names the first wrong layer.
+  void verify(const Measurement& measured);
+
+ private:
+  void evaluate(const ByteString& input);
+  void verify_layers(const Measurement& measured) const;
+  void verify_outputs(const Measurement& measured) const;
+
+  const Model& model_;
+  const Parameters& parameters_;
+  const std::vector<ByteString>& inputs_;
+  std::vector<std::vector<Signature>> signatures_;  // of each inference, of each layer
+  ByteString outputs_;
 };
-
-Expectation expect(const Model& model, const Parameters& parameters,
-                   const std::vector<ByteString>& inputs);
-
-/// Throws `SimulationError` unless every layer and every output byte is as expected, and the cores
-/// have accounted for every MAC and every cycle. The message names the first wrong layer.
-void verify(const Model& model, const Expectation& expected, const Measurement& measured);
 
 }  // namespace chiplane

@@ -26,7 +26,7 @@ constexpr std::array kVerilatorFlags = {
     "-O3", "-fno-dfg", "--unroll-stmts", "1", "--unroll-count", "1024", "--output-split", "0",
     "-fno-reloop",  // Verilator 5.006 can leave that pass's index undeclared
     "-MAKEFLAGS", "OPT_FAST=-O3 OPT_SLOW=-O0 OPT_GLOBAL=-O1 VM_PARALLEL_BUILDS=1",
-    "-CFLAGS", "-std=c++20 -march=native -fPIC -fvisibility=hidden",
+    "-CFLAGS", "-std=c++17 -march=native -fPIC -fvisibility=hidden",
     "-CFLAGS", "-DVL_USER_STOP -DVL_INLINE_OPT=[[gnu::flatten]]",
     "-LDFLAGS", "-shared -Wl,-Bsymbolic"};
 // clang-format on

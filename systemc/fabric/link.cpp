@@ -15,11 +15,11 @@ Link::Link(const sc_core::sc_module_name& name, const LinkSpec& spec, Frequency 
 }
 
 LinkUsage Link::usage() const {
-  const double credits_held = lanes_.busy_cycles() + static_cast<double>(2 * latency_ * packets_);
+  const double credits_held = lanes_.busy_cycles() + real(2 * latency_ * packets_);
   return {.payload_bytes = payload_bytes_,
           .wire_bytes = lanes_.carried(),
           .busy_cycles = lanes_.busy_cycles(),
-          .credit_cycles = credits_held / static_cast<double>(spec_.credits)};
+          .credit_cycles = credits_held / real(spec_.credits)};
 }
 
 tlm::tlm_sync_enum Link::nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,

@@ -14,7 +14,7 @@ class Wire {
 
   /// Moves `bytes` that are ready at `from`. Returns the first cycle at which all have passed.
   Cycles carry(Cycles from, Bytes bytes) {
-    if (static_cast<double>(from - burst_start_) >= duration(burst_bytes_)) {
+    if (real(from - burst_start_) >= duration(burst_bytes_)) {
       burst_start_ = from;
       burst_bytes_ = 0;
     }
@@ -28,7 +28,7 @@ class Wire {
   double busy_cycles() const { return duration(carried_); }
 
  private:
-  double duration(Bytes bytes) const { return static_cast<double>(bytes) * cycles_per_byte_; }
+  double duration(Bytes bytes) const { return real(bytes) * cycles_per_byte_; }
 
   double cycles_per_byte_;
   Cycles burst_start_ = 0;

@@ -34,7 +34,7 @@ class Monitor : public CoreObserver {
     constexpr Cycles kReportEvery = 50'000;
     done_ += work;
     if (done_ / kReportEvery != (done_ - work) / kReportEvery || done_ == total_) {
-      control_.on_progress(static_cast<double>(done_) / static_cast<double>(total_));
+      control_.on_progress(real(done_) / real(total_));
     }
   }
 

@@ -45,19 +45,18 @@ Cycles port_latency(const ChipSpec& chip) {
 }
 
 LinkSpec core_port(const ChipSpec& chip, Bytes payload) {
-  const double bytes_per_cycle =
-      std::min(chip.exchange.bandwidth.bytes_per_second / chip.clock.hertz,
-               static_cast<double>(word_bytes(chip.array)));
+  const double bytes_per_cycle = std::min(
+      chip.exchange.bandwidth.bytes_per_second / chip.clock.hertz, real(word_bytes(chip.array)));
   const Cycles latency = port_latency(chip);
   // Credits for a round trip, and for the packets being filled and emptied at either end.
   constexpr Count kSpareCredits = 4;
-  const double in_flight = 2 * static_cast<double>(latency) * bytes_per_cycle;
+  const double in_flight = 2 * real(latency) * bytes_per_cycle;
   return {.width = 1,
           .lane_rate = {bytes_per_cycle * chip.clock.hertz},
           .encoding = {1, 1},
           .payload = payload,
           .header = 0,
-          .latency = to_seconds(static_cast<double>(latency), chip.clock),
+          .latency = to_seconds(real(latency), chip.clock),
           .credits = ceil_div(std::llround(in_flight), payload) + kSpareCredits};
 }
 

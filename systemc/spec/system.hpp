@@ -66,8 +66,8 @@ struct LinkSpec {
 
   /// What the lanes carry after line coding, headers included.
   Bandwidth bandwidth() const {
-    return {lane_rate.bytes_per_second * static_cast<double>(width * encoding.data_bits) /
-            static_cast<double>(encoding.wire_bits)};
+    return {lane_rate.bytes_per_second * real(width * encoding.data_bits) /
+            real(encoding.wire_bits)};
   }
 };
 

@@ -28,6 +28,7 @@ inline constexpr Bytes kKiB = 1024;
 inline constexpr Bytes kMiB = 1024 * kKiB;
 inline constexpr Bytes kGiB = 1024 * kMiB;
 
+constexpr double real(Count value) { return static_cast<double>(value); }
 constexpr Count ceil_div(Count value, Count divisor) { return (value + divisor - 1) / divisor; }
 constexpr Count round_up(Count value, Count step) { return ceil_div(value, step) * step; }
 

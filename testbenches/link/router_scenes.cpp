@@ -7,7 +7,7 @@
 namespace chiplane::bench {
 namespace {
 
-constexpr Cycles kPortLatency = 16;
+constexpr Cycles kCoreLatency = 16;
 constexpr Cycles kLinkLatency = 100;
 constexpr Bytes kPayload = 64;
 
@@ -31,7 +31,7 @@ class Chain : public Scene {
  public:
   Chain(const sc_core::sc_module_name& name, Random& random, Count chips, Pace pace, Count credits)
       : Scene(name), random_(random) {
-    LinkSpec port = plain_link(kPortLatency);
+    LinkSpec port = plain_link(kCoreLatency);
     LinkSpec link = plain_link(kLinkLatency);
     port.credits = link.credits = credits;
     for (Count chip = 0; chip < chips; ++chip) {
@@ -59,7 +59,7 @@ class Chain : public Scene {
       stations_[from].data.add(packet);
       packet.transfer = number;
       // The grant goes there and the data comes back, each through one port and all the links.
-      const Cycles way = kPortLatency + std::abs(to - from) * kLinkLatency;
+      const Cycles way = kCoreLatency + std::abs(to - from) * kLinkLatency;
       owed_[{from, to}].push_back({packet, granted + 2 * way});
     }
   }
@@ -111,7 +111,7 @@ class LateGrant : public Chain {
   void check(Bench& bench) const override {
     Chain::check(bench);
     // A grant has no bytes. Data is stored and forwarded, on three links and the last port.
-    const Cycles way = kPortLatency + 3 * kLinkLatency;
+    const Cycles way = kCoreLatency + 3 * kLinkLatency;
     expect_equal("arrival", granted_ + 2 * way + 4 * (kPayload / 16), core(to_).times.front());
   }
 

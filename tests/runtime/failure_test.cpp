@@ -20,7 +20,7 @@ struct Compiled {
   std::vector<ByteString> inputs{reference::generate_input(model, 1, 0)};
   Job job = emit(model, parameters, make_plan(model, system), system, inputs);
 
-  void run() const { verify(model, expect(model, parameters, inputs), simulate(system, job, {})); }
+  void run() const { Verifier(model, parameters, inputs).verify(simulate(system, job, {})); }
 };
 
 TEST_CASE_METHOD(Compiled, "a deadlock says who waits for whom") {
