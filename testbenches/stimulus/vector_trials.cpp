@@ -76,7 +76,7 @@ Trial<isa::Vector> random_vector(Stage& stage, isa::Word op) {
   }
 
   const bool add = op == isa::kVectorAdd;
-  const Count largest_gain = random.pick<Count>({1, 100, 1 << 16});
+  const auto largest_gain = random.pick<Count>({1, 100, 1 << 16});
   const Segment source = window.place_source(stage, !add && random.one_in(3));
   Trial<isa::Vector> trial{
       .instruction = {.op = op,
