@@ -45,12 +45,16 @@ module output_stage #(
   endfunction
 
   function automatic logic [31:0] leak(input logic [31:0] value, input logic [23:0] slope);
-    leak = value[31] ? 32'(rescale(value, slope, 16)) : value;
+    leak = value;
+    if (!slope[16]) leak = value[31] ? 32'(rescale(value, slope, 16)) : value;
   endfunction
 
   function automatic logic [7:0] clamp(input logic [63:0] value, input logic [7:0] low,
                                        input logic [7:0] high);
-    clamp = value[63] || value < 64'(low) ? low : value > 64'(high) ? high : value[7:0];
+    logic [7:0] saturated, raised;
+    saturated = (value[7:0] | {8{value[62:8] != '0}}) & {8{!value[63]}};
+    raised    = saturated < low ? low : saturated;
+    clamp     = raised > high ? high : raised;
   endfunction
 
   always_ff @(posedge clk_i) begin
