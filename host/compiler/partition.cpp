@@ -164,6 +164,7 @@ std::vector<Stage> pinned_stages(const Model& model, const std::vector<std::stri
 
   ends.insert(model.layers.size());
   std::vector<Stage> stages;
+  stages.reserve(ends.size());
   for (const LayerId end : ends) {
     stages.push_back({stages.empty() ? kInput + 1 : stages.back().end, end});
   }

@@ -2,9 +2,9 @@
 
 namespace chiplane {
 
-HostMemory::HostMemory(const HostLayout& where, const ByteString& inputs)
+HostMemory::HostMemory(const HostLayout& where, ByteString inputs)
     : layout(where),
-      bytes(inputs),
+      bytes(std::move(inputs)),
       missing(where.inferences, where.output_bytes),
       last_outputs(where.inferences) {
   bytes.resize(where.outputs_address() + where.inferences * where.output_bytes);

@@ -7,7 +7,7 @@ namespace chiplane {
 
 /// The host's memory, which all its ports share, and the times at which a run begins and ends.
 struct HostMemory {
-  HostMemory(const HostLayout& where, const ByteString& inputs);
+  HostMemory(const HostLayout& where, ByteString inputs);
 
   HostLayout layout;
   ByteString bytes;

@@ -21,7 +21,7 @@ struct ChipMeasurement {
 
 /// What the platform observed in a whole run. Times count from the first input byte.
 struct Measurement {
-  Cycles start = 0;  // from reset to that byte
+  Cycles start = 0;                  // from reset to that byte
   std::vector<Cycles> output_times;  // of each inference's last byte
   std::vector<ChipMeasurement> chips;
   std::vector<Cycles> layer_cycles;

@@ -12,7 +12,9 @@ namespace {
 
 using Catch::Contains;
 
-Result run_pinned(Settings settings, Count inferences = 4) {
+constexpr Count kInferences = 4;  // the default
+
+Result run_pinned(Settings settings, Count inferences = kInferences) {
   settings.emplace_back("mapping.cuts=[first]");
   return run(small_system(settings), model_of(kTwoDenseLayers), {.inferences = inferences});
 }
@@ -31,7 +33,7 @@ TEST_CASE("a one-lane link sets the pace and takes the blame") {
   CHECK(interval_cycles(result) >= Approx(65'536));
   CHECK(interval_cycles(result) < 66'000);
   CHECK(result.bottleneck.kind == "link");
-  CHECK(result.links[0].payload_bytes == 4 * 65'536);
+  CHECK(result.links[0].payload_bytes == kInferences * 65'536);
   CHECK(result.links[0].utilization > 0.99);
   CHECK(2 * result.chips[1].cycles[CycleClass::LinkIn] > result.total_cycles);
   CHECK(result.chips[0].cycles[CycleClass::LinkOut] > result.chips[0].cycles[CycleClass::Mac]);
@@ -43,7 +45,7 @@ TEST_CASE("transfers overlap computing") {
   CHECK(interval_cycles(result) < 16'384 * 1.02);
   CHECK(result.bottleneck.kind == "compute");
   for (const ChipResult& chip : result.chips) {
-    CHECK(chip.cycles[CycleClass::Mac] == 16 * 16'384);
+    CHECK(chip.cycles[CycleClass::Mac] == Cycles{16} * 16'384);
   }
 }
 
@@ -107,7 +109,7 @@ TEST_CASE("utilisation counts needed MACs and not busy cycles") {
   CHECK(run_dense(1, 1, 1).macs == 1);
   const Result thin = run_dense(12'544, 27, 32, {"chips=1"});
   CHECK(thin.macs == 10'838'016);
-  CHECK(thin.chips[0].cycles[CycleClass::Mac] == 4 * 12'544);
+  CHECK(thin.chips[0].cycles[CycleClass::Mac] == kInferences * 12'544);
   CHECK(thin.mac_utilization <= 27.0 / 32);
 
   const Result vector = run_dense(1, 768, 256, {"chips=1"});
@@ -123,7 +125,7 @@ TEST_CASE("slow DRAM and a slow host link and a slow port each take the blame") 
   const Result dram =
       run_dense(64, 768, 256, {"chip.dram.bandwidth=1GB/s", "mapping.resident_weights=false"});
   CHECK(dram.bottleneck.kind == "dram");
-  CHECK(dram.chips[0].dram_bytes == 4 * 256 * (768 + 9));
+  CHECK(dram.chips[0].dram_bytes == kInferences * 256 * (768 + 9));
   CHECK(2 * dram.chips[0].cycles[CycleClass::Dram] > dram.total_cycles);
   CHECK(run_dense(256, 256, 32, {"host_link.width=1"}).bottleneck.kind == "host");
   CHECK(run_dense(256, 256, 32, {"chip.exchange.bandwidth=1GB/s"}).bottleneck.kind == "exchange");
@@ -156,7 +158,7 @@ layers:
   const int width = GENERATE(3, 24, 1024);
   const Result result =
       run(small_system({"mapping.cuts=[shared]", fmt::format("link.width={}", width)}), model, {});
-  CHECK(result.links[0].payload_bytes == 4 * 1000);
+  CHECK(result.links[0].payload_bytes == kInferences * 1000);
   CHECK(result.links[1].payload_bytes == 0);
 }
 
@@ -176,10 +178,10 @@ layers:
   };
   const Result relayed = run_with("chip.sram.size=1MiB");
   const Result forwarded = run_with("chip.sram.size=64KiB");
-  CHECK(relayed.chips[1].sram_peak_bytes - forwarded.chips[1].sram_peak_bytes == 512 * 64);
+  CHECK(relayed.chips[1].sram_peak_bytes - forwarded.chips[1].sram_peak_bytes == 32 * kKiB);
   for (const Result& result : {relayed, forwarded}) {
-    CHECK(result.links[0].payload_bytes == 4 * 512 * 66);
-    CHECK(result.links[2].payload_bytes == 4 * 512 * 66);
+    CHECK(result.links[0].payload_bytes == kInferences * 512 * 66);
+    CHECK(result.links[2].payload_bytes == kInferences * 512 * 66);
   }
 }
 
@@ -196,7 +198,8 @@ TEST_CASE("a thin first layer fills the array") {
   const Model model =
       model_of("input: [64, 64, 3]\nlayers: [{op: conv, out: 64, kernel: 7, stride: 2, pad: 3}]");
   // 147 inputs take five tiles of 32, where a tile for each tap would take 49.
-  CHECK(run(small_system(), model, {}).chips[0].cycles[CycleClass::Mac] == 4 * 32 * 32 * 5 * 2);
+  CHECK(run(small_system(), model, {}).chips[0].cycles[CycleClass::Mac] ==
+        kInferences * 32 * 32 * 5 * 2);
 }
 
 }  // namespace
