@@ -58,7 +58,7 @@ Job emit(const Model& model, const Parameters& parameters, const Plan& plan,
   const std::vector<Crossings> crossings = route(plan, job.host);
   for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
     job.programs[chip] =
-        emit_chip(model, parameters, plan.graph, plan.chips[chip], crossings[chip], system.chip);
+        emit_chip(model, parameters, plan.graph, plan.chips[chip], crossings[chip], system);
   }
   return job;
 }

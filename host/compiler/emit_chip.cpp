@@ -6,6 +6,7 @@
 
 #include "compiler/encode.hpp"
 #include "compiler/program_builder.hpp"
+#include "compiler/transfer_costs.hpp"
 #include "compiler/weight_image.hpp"
 #include "config/message.hpp"
 #include "spec/error.hpp"
@@ -13,7 +14,8 @@
 namespace chiplane {
 namespace {
 
-/// Hands out the places of a range in turn. Waits keep a place from being reused too early.
+/// Hands out the places of a range in turn. Places of one size never overlap their neighbours.
+/// Waits keep a place from being reused too early.
 class Ring {
  public:
   Bytes take(const Range& range, Bytes bytes) {
@@ -30,17 +32,18 @@ class Ring {
 class ChipEmitter {
  public:
   ChipEmitter(const Parameters& parameters, const Graph& graph, const ChipPlan& plan,
-              const ChipSpec& chip)
-      : parameters_(parameters), graph_(graph), plan_(plan), chip_(chip) {}
+              const SystemSpec& system)
+      : parameters_(parameters), graph_(graph), plan_(plan), system_(system) {}
 
   /// A tensor in DRAM crosses by way of the staging area.
   void cross(Queue queue, const Crossing& crossing) {
     const LayerId id = crossing.tensor;
     const Home& home = plan_.tensors.at(id);
-    for (Bytes offset = 0; offset < graph_.tensor_bytes[id]; offset += transfer_bytes(chip_)) {
-      const Bytes bytes = std::min(transfer_bytes(chip_), graph_.tensor_bytes[id] - offset);
+    const Bytes each = transfer_bytes(graph_.tensor_bytes[id], system_);
+    for (Bytes offset = 0; offset < graph_.tensor_bytes[id]; offset += each) {
+      const Bytes bytes = std::min(each, graph_.tensor_bytes[id] - offset);
       const Bytes address =
-          home.in_dram ? crossings_.take(plan_.staging, bytes) : home.address + offset;
+          home.in_dram ? crossings_.take(plan_.crossing_ring, bytes) : home.address + offset;
       if (home.in_dram && queue == Queue::Send) {
         builder.dram(Queue::Load, id, address, {home.address + offset, bytes});
       }
@@ -56,17 +59,17 @@ class ChipEmitter {
   }
 
   void run(const Kernel& kernel, const KernelPlan& plan) {
-    const Piece largest = largest_piece(kernel, plan.tile, chip_.array);
+    const Piece largest = largest_piece(kernel, plan.tile, system_.chip.array);
     Ring inputs;
     Ring outputs;
     std::optional<Piece> previous;
     std::array<Buffer, 2> in;
     Bytes weights = 0;
 
-    for_each_piece(kernel, plan.tile, chip_.array, [&](const Piece& piece) {
+    for_each_piece(kernel, plan.tile, system_.chip.array, [&](const Piece& piece) {
       // Weights go first, since they need not wait for the layer before.
       if (!previous || previous->slice.weights != piece.slice.weights) {
-        weights = fetch_weights(kernel, plan, piece.slice.weights);
+        weights = fetch_weights(kernel, plan, piece.slice.weights, largest.slice.weights.count);
       }
       if (!previous || previous->in != piece.in) {
         for (std::size_t operand = 0; operand < kernel.inputs.size(); ++operand) {
@@ -96,12 +99,13 @@ class ChipEmitter {
   ProgramBuilder builder;
 
  private:
-  Bytes fetch_weights(const Kernel& kernel, const KernelPlan& plan, const Range& slice) {
+  Bytes fetch_weights(const Kernel& kernel, const KernelPlan& plan, const Range& slice,
+                      Bytes place_bytes) {
     const Bytes home = plan.weights.address + slice.first;
     if (!plan.staged.weights) {
       return home;
     }
-    const Bytes address = weights_.take(plan.weight_ring, slice.count);
+    const Bytes address = weights_.take(plan.weight_ring, place_bytes);
     builder.dram(Queue::Load, kernel.layer, address, {home, slice.count});
     return address;
   }
@@ -126,7 +130,7 @@ class ChipEmitter {
       builder.compute(instruction, kernel.layer, reads, written, out, kernel.out);
     };
     if (kernel.on_array()) {
-      add(encode_matrix(kernel, piece, operands, chip_.array));
+      add(encode_matrix(kernel, piece, operands, system_.chip.array));
     } else {
       std::ranges::for_each(encode_vector(kernel, piece, operands), add);
     }
@@ -135,7 +139,7 @@ class ChipEmitter {
   const Parameters& parameters_;
   const Graph& graph_;
   const ChipPlan& plan_;
-  const ChipSpec& chip_;
+  const SystemSpec& system_;
   Ring crossings_;
   Ring weights_;  // goes on from kernel to kernel, so that each can fetch during the one before
 };
@@ -143,8 +147,8 @@ class ChipEmitter {
 }  // namespace
 
 Program emit_chip(const Model& model, const Parameters& parameters, const Graph& graph,
-                  const ChipPlan& plan, const Crossings& crossings, const ChipSpec& chip) {
-  ChipEmitter emitter(parameters, graph, plan, chip);
+                  const ChipPlan& plan, const Crossings& crossings, const SystemSpec& system) {
+  ChipEmitter emitter(parameters, graph, plan, system);
   const auto depart = [&](LayerId id) {
     if (const auto found = crossings.departures.find(id); found != crossings.departures.end()) {
       emitter.cross(Queue::Send, found->second);
@@ -176,7 +180,7 @@ Program emit_chip(const Model& model, const Parameters& parameters, const Graph&
     if (kernel.has_weights()) {
       (placed.weights.in_dram ? dram_image : sram_image)
           .push_back({placed.weights.address, weight_image(model, parameters[kernel.layer], kernel,
-                                                           placed.tile, chip.array)});
+                                                           placed.tile, system.chip.array)});
     }
   }
 

@@ -21,6 +21,6 @@ struct Crossings {
 
 /// The program of one chip, with its weights.
 Program emit_chip(const Model& model, const Parameters& parameters, const Graph& graph,
-                  const ChipPlan& plan, const Crossings& crossings, const ChipSpec& chip);
+                  const ChipPlan& plan, const Crossings& crossings, const SystemSpec& system);
 
 }  // namespace chiplane

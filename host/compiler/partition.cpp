@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/transfer_costs.hpp"
 #include "config/message.hpp"
 
 namespace chiplane {
@@ -45,9 +46,13 @@ class StageCosts {
 
   const Load& load(LayerId id) const { return loads_[id]; }
 
-  /// The link time of the cut before layer `id`.
+  /// The least interval that a cut before layer `id` allows. Its tensors have one buffer on the far
+  /// side, which cannot be refilled sooner than a round trip after it is free.
   double cut_cycles(LayerId id) const {
-    return link_cycles(crossing_[id], system_.link, system_.chip.clock);
+    return crossing_[id] == 0
+               ? 0
+               : std::max(link_cycles(crossing_[id], system_.link, system_.chip.clock),
+                          real(round_trip(system_.link, system_.chip)));
   }
 
   /// Never less for a longer run of layers.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "compiler/stage_tensors.hpp"
+#include "compiler/transfer_costs.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
@@ -32,21 +33,24 @@ class Placer {
     const Bytes resident =
         place_weights(policy_.weights_first ? room : room - extent(allocations_, addresses));
     const Bytes limit = room - resident;
-    plan_.staging = {limit, policy_.staging};
+    staging_ = {limit, policy_.staging};
+    streamed_weights_ = plan_.dram_extent;
+    plan_.crossing_ring = {limit, 0};
     if (policy_.weights_first) {
       addresses = pack(allocations_, limit);
     }
     place_tensors(spread(allocations_, addresses, limit, bank_bytes(chip_)));
-    plan_.sram_peak += resident + policy_.staging;
 
     for (std::size_t index = 0; index < plan_.kernels.size(); ++index) {
       if (!place_kernel(tensors_.kernels()[index], plan_.kernels[index])) {
         return Misfit{tensors_.kernels()[index].layer};
       }
     }
-    if (plan_.dram_extent > 0 && policy_.staging == 0) {
+    if (plan_.dram_extent > 0 && policy_.staging < least_staging_) {
       return Misfit{plan_.stage.first};
     }
+    plan_.sram_peak += resident + staging_in_use();
+    plan_.estimated_cycles += std::max(exposed_, lone_kernel_wait());
     return std::move(plan_);
   }
 
@@ -94,8 +98,14 @@ class Placer {
       const std::optional<Bytes>& address = in_sram[index];
       plan_.tensors[id] = address ? Home{false, *address}
                                   : Home{true, plan_.dram_extent + in_dram[next++].value_or(0)};
+      if (!address && (tensors_.arrives(id) || tensors_.leaves(id))) {
+        least_staging_ =
+            std::max(least_staging_, 2 * transfer_bytes(allocations_[index].bytes, system_));
+        plan_.crossing_ring.count = std::min(
+            policy_.staging, std::max(plan_.crossing_ring.count, allocations_[index].bytes));
+      }
       if (!address || !policy_.dedicated) {
-        plan_.estimated_cycles += exposed_transfers(id, allocations_[index].bytes, !address);
+        exposed_ += exposed_transfers(id, allocations_[index].bytes, !address);
       }
     }
     plan_.dram_extent += extent(spilled, in_dram);
@@ -103,10 +113,26 @@ class Placer {
 
   /// A tensor without a buffer of its own crosses its link while the chip waits.
   double exposed_transfers(LayerId id, Bytes bytes, bool in_dram) const {
-    const double cycles =
-        std::max(link_cycles(bytes, id == kInput ? system_.host_link : system_.link, chip_.clock),
-                 in_dram ? real(bytes) / dram_bytes_per_cycle(chip_) : 0);
+    double cycles =
+        link_cycles(bytes, id == kInput ? system_.host_link : system_.link, chip_.clock);
+    if (in_dram) {
+      cycles =
+          std::max(cycles, real(bytes) / dram_bytes_per_cycle(chip_)) + real(dram_latency(chip_));
+    }
     return (tensors_.arrives(id) ? cycles : 0) + (tensors_.leaves(id) ? cycles : 0);
+  }
+
+  /// A kernel that has a chip to itself frees its buffers a band at a time, so even a dedicated one
+  /// is refilled while the chip waits.
+  double lone_kernel_wait() const {
+    if (plan_.kernels.size() > 1) {
+      return 0;
+    }
+    const Kernel& kernel = tensors_.kernels().front();
+    const Tile& tile = plan_.kernels.front().tile;
+    const PieceCounts counts = count_pieces(kernel, tile);
+    const Count bands = tile.positions_outermost || counts.channels == 1 ? counts.positions : 1;
+    return exposed_transfers(kernel.layer, kernel.out.bytes(), false) / real(bands);
   }
 
   bool place_kernel(const Kernel& kernel, KernelPlan& plan) {
@@ -121,14 +147,8 @@ class Placer {
     }
     plan.tile = *tile;
 
-    // The weights get all that is left, to be fetched far ahead, in banks of their own if they can.
     const TileEstimate estimate = estimate_tile(kernel, plan.tile, plan.staged, chip_);
-    plan.input_ring = {plan_.staging.first, estimate.staging.inputs};
-    plan.output_ring = {plan.input_ring.end(), estimate.staging.outputs};
-    const Bytes weights_from =
-        std::clamp(round_up(plan.input_ring.end(), bank_bytes(chip_)), plan.output_ring.end(),
-                   plan_.staging.end() - estimate.staging.weights);
-    plan.weight_ring = {weights_from, plan_.staging.end() - weights_from};
+    lay_rings(estimate.staging, plan);
 
     const Range weights = plan.staged.weights
                               ? plan.weight_ring
@@ -142,12 +162,44 @@ class Placer {
     return true;
   }
 
+  /// Each ring starts in a bank of its own if there is room. The weights get all that is left and
+  /// that they can use, to be fetched far ahead.
+  void lay_rings(const StagingNeed& need, KernelPlan& plan) const {
+    const auto next_bank = [&](Bytes address, Bytes needed_after) {
+      const Bytes start = round_up(address, bank_bytes(chip_));
+      return start + needed_after <= staging_.end() ? start : address;
+    };
+    plan.input_ring = {staging_.first, need.inputs};
+    const Bytes output_banks = round_up(need.outputs, bank_bytes(chip_));
+    plan.output_ring = {next_bank(plan.input_ring.end(), output_banks + need.weights),
+                        need.outputs};
+    const Bytes left = staging_.end() - next_bank(plan.output_ring.end(), need.weights);
+    const Bytes ring =
+        need.weights == 0 ? 0 : std::min(left, std::max(streamed_weights_, need.weights));
+    plan.weight_ring = {staging_.end() - ring, ring};
+  }
+
+  /// Tensors use the staging area from its bottom, and weights from its top.
+  Bytes staging_in_use() const {
+    Bytes bottom = plan_.crossing_ring.count;
+    Bytes top = 0;
+    for (const KernelPlan& kernel : plan_.kernels) {
+      bottom = std::max(bottom, kernel.input_ring.count + kernel.output_ring.count);
+      top = std::max(top, kernel.weight_ring.count);
+    }
+    return std::min(policy_.staging, bottom + top);
+  }
+
   const StageTensors& tensors_;
   const SystemSpec& system_;
   const ChipSpec& chip_;
   Policy policy_;
   std::vector<Allocation> allocations_;
   ChipPlan plan_;
+  Range staging_;
+  Bytes streamed_weights_ = 0;
+  double exposed_ = 0;
+  Bytes least_staging_ = 1;  // if anything lives in DRAM
 };
 
 std::vector<Policy> policies_for(const ChipSpec& chip) {
@@ -156,8 +208,7 @@ std::vector<Policy> policies_for(const ChipSpec& chip) {
     return policies;
   }
   const Bytes sram = chip.core_sram();
-  for (Bytes staging = sram; staging >= std::max(2 * transfer_bytes(chip), sram / 64);
-       staging /= 2) {
+  for (Bytes staging = sram; staging >= std::max(kKiB, sram / 64); staging /= 2) {
     for (const bool dedicated : {true, false}) {
       for (const bool weights_first : {true, false}) {
         policies.push_back({staging, dedicated, weights_first});
@@ -178,12 +229,17 @@ std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
   }
 
   const StageTensors tensors(graph, stage, false);
+  // If none fits the DRAM, the one that comes nearest gives the size to suggest.
+  const auto rank = [&](const ChipPlan& plan) {
+    return std::pair{std::max(plan.dram_extent, system.chip.dram ? system.chip.dram->size : 0),
+                     plan.estimated_cycles};
+  };
   std::optional<ChipPlan> best;
   Misfit misfit;
   for (const Policy& policy : policies_for(system.chip)) {
     auto placed = Placer(tensors, stage, system, policy).place();
     if (ChipPlan* plan = std::get_if<ChipPlan>(&placed)) {
-      if (!best || plan->estimated_cycles < best->estimated_cycles) {
+      if (!best || rank(*plan) < rank(*best)) {
         best = std::move(*plan);
       }
     } else if (policy.staging == 0 || policy.staging == system.chip.core_sram()) {

@@ -103,10 +103,6 @@ void check_dram(const Model& model, const Plan& plan, const DramSpec& dram) {
 
 }  // namespace
 
-Bytes transfer_bytes(const ChipSpec& chip) {
-  return std::clamp(chip.core_sram() / 16 / kKiB * kKiB, Bytes{256}, 8 * kKiB);
-}
-
 Plan make_plan(const Model& model, const SystemSpec& system) {
   Attempt result = attempt(model, system);
   if (const Misfit* misfit = std::get_if<Misfit>(&result)) {

@@ -36,7 +36,8 @@ struct ChipPlan {
   std::map<LayerId, Home> tensors;
   /// In the order of the stage's kernels.
   std::vector<KernelPlan> kernels;
-  Range staging{0, 0};
+  /// The part of the staging area that tensors pass through between DRAM and a link.
+  Range crossing_ring{0, 0};
   Bytes sram_peak = 0;
   Bytes dram_extent = 0;
   double estimated_cycles = 0;
@@ -50,8 +51,5 @@ struct Plan {
 
 /// Throws `FitError`, with a size that does fit, or `InputError` for bad cuts.
 Plan make_plan(const Model& model, const SystemSpec& system);
-
-/// Tensors cross links in transfers of this size, so that one can leave while it is being made.
-Bytes transfer_bytes(const ChipSpec& chip);
 
 }  // namespace chiplane

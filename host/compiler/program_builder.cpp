@@ -52,6 +52,15 @@ Program ProgramBuilder::finish() && {
     const Queue queue = actions_[index].queue;
     step_of(program_, queue, next[queue]++).waits = waits[index];
   }
+
+  // A stride can leave some bytes unread. They still belong to the inference, which therefore does
+  // not leave the chip before they are done.
+  Step& last = step_of(program_, actions_.back().queue, next[actions_.back().queue] - 1);
+  for (const Queue queue : kQueues) {
+    if (queue != actions_.back().queue && program_.size(queue) > 0) {
+      last.waits[queue] = program_.size(queue);
+    }
+  }
   return std::move(program_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compiler/transfer_costs.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 
@@ -102,18 +103,6 @@ Limits limits_of(const Kernel& kernel, bool paced, const ArraySpec& array) {
 
 }  // namespace
 
-double dram_bytes_per_cycle(const ChipSpec& chip) {
-  const double port = core_port(chip, 1).bandwidth().bytes_per_second;
-  return std::min(port, chip.dram.value_or(DramSpec{}).bandwidth.bytes_per_second) /
-         chip.clock.hertz;
-}
-
-double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock) {
-  const double packet = real(link.payload + link.header) / link.bandwidth().bytes_per_second;
-  const double credit = (packet + 2 * link.latency.count()) / real(link.credits);
-  return real(bytes) / real(link.payload) * std::max(packet, credit) * clock.hertz;
-}
-
 TileEstimate estimate_tile(const Kernel& kernel, const Tile& tile, const Staged& staged,
                            const ChipSpec& chip) {
   const PieceCounts counts = count_pieces(kernel, tile);
@@ -158,8 +147,7 @@ TileEstimate estimate_tile(const Kernel& kernel, const Tile& tile, const Staged&
 
   // With two buffers, a piece's fetch, latency and use must fit in the time of two pieces.
   const double moving = all_bytes / dram_bytes_per_cycle(chip);
-  const double latency =
-      real(2 * port_latency(chip) + to_cycles(chip.dram.value_or(DramSpec{}).latency, chip.clock));
+  const double latency = real(dram_latency(chip));
   const Count fetches =
       std::max(staged.input_count() > 0 ? input_loads : 0, staged.weights ? weight_loads : 0);
   estimate.cycles = std::max({compute, moving, (compute + moving + latency * real(fetches)) / 2}) +

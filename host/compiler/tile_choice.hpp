@@ -41,9 +41,4 @@ TileEstimate estimate_tile(const Kernel& kernel, const Tile& tile, const Staged&
 std::optional<Tile> choose_tile(const Kernel& kernel, const Staged& staged, Bytes budget,
                                 bool paced, const ChipSpec& chip);
 
-/// What DRAM can deliver to a core.
-double dram_bytes_per_cycle(const ChipSpec& chip);
-/// The time that `bytes` take on a link, at the best that its lanes and credits allow.
-double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock);
-
 }  // namespace chiplane

@@ -8,7 +8,9 @@ namespace chiplane {
 /// The least time in which the busiest unit, link or memory could do its part of one inference.
 double busiest_resource_cycles(const Measurement& measured);
 
-/// What sets the pace: the resource that works, or that an array waits for, the longest.
-Bottleneck find_bottleneck(const Measurement& measured, double interval_cycles);
+/// What sets the pace: the resource that is busy for most of the interval or, if none is, the
+/// transfers that the cores wait for the longest.
+Bottleneck find_bottleneck(const SystemSpec& system, const Measurement& measured,
+                           double interval_cycles);
 
 }  // namespace chiplane

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "compiler/transfer_costs.hpp"
 #include "runtime/bottleneck.hpp"
 #include "spec/core_shape.hpp"
 
@@ -119,7 +120,7 @@ Result summarise(const SystemSpec& system, const Model& model, const Plan& plan,
                 .effective_macs_per_s = real(model.macs()) / interval_time.count(),
                 .output_digest = fmt::format(
                     "{:016x}", XXH3_64bits(measured.outputs.data(), measured.outputs.size())),
-                .bottleneck = find_bottleneck(measured, interval)};
+                .bottleneck = find_bottleneck(system, measured, interval)};
   add_chips_and_links(result, measured, interval);
   add_layers(result, model, plan, measured);
   return result;

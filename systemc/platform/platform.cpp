@@ -75,7 +75,8 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
   }
 
   const Span run{host.first_input, host.last_outputs.back()};
-  const std::vector<CycleBreakdown> classes = classify_cycles(job.programs, timelines, run);
+  const auto array = classify_cycles(job.programs, timelines, Queue::Matrix, run);
+  const auto vector = classify_cycles(job.programs, timelines, Queue::Vector, run);
   Measurement measurement{
       .start = run.begin,
       .layer_cycles = layer_cycles(job, timelines),
@@ -85,7 +86,8 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
   }
   for (std::size_t index = 0; const Chip& chip : chips) {
     ChipMeasurement& measured = measurement.chips.emplace_back(chip.measure());
-    measured.cycles = classes[index];
+    measured.cycles = array[index];
+    measured.vector_cycles = vector[index];
     measured.counters = timelines[index++].counters;
   }
   return measurement;

@@ -8,7 +8,8 @@
 namespace chiplane {
 
 struct ChipMeasurement {
-  CycleBreakdown cycles;
+  CycleBreakdown cycles;         // of the array
+  CycleBreakdown vector_cycles;  // of the vector unit
   CoreCounters counters;
   Bytes dram_bytes = 0;
   double dram_busy_cycles = 0;

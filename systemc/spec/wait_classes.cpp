@@ -48,18 +48,21 @@ class Classifier {
     }
   }
 
-  CycleBreakdown classify(Span run) const {
+  CycleBreakdown classify(Queue unit, Span run) const {
     const CoreCounters& counters = timeline_.counters;
     CycleBreakdown classes;
-    classes[CycleClass::Mac] = counters.mac;
-    classes[CycleClass::WeightLoad] = counters.weight_wait;
-    classes[CycleClass::SramConflict] = counters.bank_wait;
-    classes[CycleClass::Pipeline] =
-        counters.matrix_busy - counters.mac - counters.weight_wait - counters.bank_wait;
+    if (unit == Queue::Vector) {
+      classes[CycleClass::Vector] = counters.vector_busy;
+    } else {
+      classes[CycleClass::Mac] = counters.mac;
+      classes[CycleClass::WeightLoad] = counters.weight_wait;
+      classes[CycleClass::SramConflict] = counters.bank_wait;
+      classes[CycleClass::Pipeline] = counters.matrix_busy - classes.total();
+    }
 
     Cycles time = run.begin;
-    for (Count number = 0; const Span& span : timeline_.spans[Queue::Matrix]) {
-      const LastWait wait = last_wait(program_, timeline_, Queue::Matrix, number++);
+    for (Count number = 0; const Span& span : timeline_.spans[unit]) {
+      const LastWait wait = last_wait(program_, timeline_, unit, number++);
       while (time < wait.met) {
         const Stretch stretch = root_cause(wait.queue, time);
         const Cycles until = std::min(stretch.until, wait.met);
@@ -113,11 +116,12 @@ class Classifier {
 }  // namespace
 
 std::vector<CycleBreakdown> classify_cycles(const std::vector<Program>& programs,
-                                            const std::vector<Timeline>& timelines, Span run) {
+                                            const std::vector<Timeline>& timelines, Queue unit,
+                                            Span run) {
   std::vector<CycleBreakdown> chips;
   chips.reserve(programs.size());
   for (Count chip = 0; chip < std::ssize(programs); ++chip) {
-    chips.push_back(Classifier(programs, timelines, chip).classify(run));
+    chips.push_back(Classifier(programs, timelines, chip).classify(unit, run));
   }
   return chips;
 }

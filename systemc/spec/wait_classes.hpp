@@ -5,12 +5,13 @@
 
 namespace chiplane {
 
-/// Puts every cycle of `run` in a class, for the array of each chip.
+/// Puts every cycle of `run` in a class, for the matrix or the vector `unit` of each chip.
 ///
-/// Within a matrix instruction the core's counters decide. Between two, the wait that was met last
-/// takes the whole interval. It is followed through the units that were themselves blocked, to the
-/// one that was at work or was waiting on something outside the core.
+/// Within an instruction the core's counters decide. Between two, the wait that was met last takes
+/// the whole interval. It is followed through the units that were themselves blocked, to the one
+/// that was at work or was waiting on something outside the core.
 std::vector<CycleBreakdown> classify_cycles(const std::vector<Program>& programs,
-                                            const std::vector<Timeline>& timelines, Span run);
+                                            const std::vector<Timeline>& timelines, Queue unit,
+                                            Span run);
 
 }  // namespace chiplane

@@ -69,6 +69,11 @@ layers:
         std::vector<LayerId>{5});
 }
 
+TEST_CASE("a link whose round trip is longer than the whole network gets no cut") {
+  const SystemSpec system = small_system({"link.latency=20us", "link.credits=65536"});
+  CHECK(make_plan(model_of(kTwoDenseLayers), system).chips.size() == 1);
+}
+
 TEST_CASE("without DRAM the cuts move so that the weights fit") {
   const Model resnet = load_workload("resnet50", {});
   const Plan plan = make_plan(resnet, edge_with({"chip.dram=none", "chip.sram.size=15MiB"}));

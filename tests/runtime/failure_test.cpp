@@ -28,8 +28,8 @@ TEST_CASE_METHOD(Compiled, "a deadlock says who waits for whom") {
   CHECK_THROWS_WITH(
       run(),
       Contains("deadlock") &&
-          Contains("chip 0: send instruction 7 (layer 'first') waits for its own matrix") &&
-          Contains("chip 1: receive instruction 7 (layer 'first') waits for data from chip 0"));
+          Contains("chip 0: send instruction 15 (layer 'first') waits for its own matrix") &&
+          Contains("chip 1: receive instruction 15 (layer 'first') waits for data from chip 0"));
 }
 
 TEST_CASE_METHOD(Compiled, "a missing wait is wrong data in the layer that did not wait") {

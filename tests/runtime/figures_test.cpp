@@ -66,7 +66,7 @@ TEST_CASE("two credits carry two packets a round trip") {
 
 TEST_CASE("more SRAM never costs throughput") {
   double best = 0;
-  for (const int kibibytes : {32, 48, 64, 96, 128, 160, 192, 200, 256, 384, 512, 768, 1024}) {
+  for (int kibibytes = 32; kibibytes <= 1024; kibibytes += kibibytes < 256 ? 8 : 128) {
     INFO(kibibytes << " KiB");
     const Result result =
         run_pinned({"chip.dram.size=1GiB", fmt::format("chip.sram.size={}KiB", kibibytes)});
@@ -88,6 +88,16 @@ TEST_CASE("an SRAM that is too small is refused with the size that fits") {
 TEST_CASE("a DRAM that is too small is refused with the size that fits") {
   const Settings settings{"chip.sram.size=32KiB", "chip.dram.size=16KiB"};
   CHECK_THROWS_WITH(run_pinned(settings), Contains("of DRAM") && Contains("chip.dram.size="));
+}
+
+TEST_CASE("a DRAM too small to use does not spoil a plan that needs none") {
+  const Settings settings{"chips=1", "chip.sram.size=300KiB", "chip.dram.size=1KiB"};
+  CHECK(run(small_system(settings), model_of(kTwoDenseLayers), {}).chips[0].dram_bytes == 0);
+}
+
+TEST_CASE("the SRAM's peak counts only the staging buffers in use") {
+  const Result result = run_pinned({"chip.dram.size=1GiB", "mapping.resident_weights=false"});
+  CHECK(result.chips[0].sram_peak_bytes <= run_pinned({}).chips[0].sram_peak_bytes);
 }
 
 TEST_CASE("an SRAM can be used to its last byte") {
@@ -129,6 +139,44 @@ TEST_CASE("slow DRAM and a slow host link and a slow port each take the blame") 
   CHECK(2 * dram.chips[0].cycles[CycleClass::Dram] > dram.total_cycles);
   CHECK(run_dense(256, 256, 32, {"host_link.width=1"}).bottleneck.kind == "host");
   CHECK(run_dense(256, 256, 32, {"chip.exchange.bandwidth=1GB/s"}).bottleneck.kind == "exchange");
+}
+
+TEST_CASE("a long latency takes the blame though nothing is busy") {
+  const auto blame = [](Settings settings) {
+    settings.insert(settings.end(), {"link.credits=65536", "host_link.credits=65536"});
+    const Bottleneck bottleneck = run_pinned(settings).bottleneck;
+    CHECK_THAT(bottleneck.text, Contains("waiting for") && !Contains("credits"));
+    return bottleneck.kind;
+  };
+  CHECK(blame({"link.latency=10us"}) == "link");
+  CHECK(blame({"host_link.latency=10us"}) == "host");
+  CHECK(blame({"chip.exchange.latency=10us"}) == "exchange");
+  CHECK(blame({"chip.dram.latency=10us", "mapping.resident_weights=false"}) == "dram");
+
+  const Model pool = model_of("input: [64, 64, 8]\nlayers: [{op: maxpool, kernel: 3}]");
+  CHECK(run(small_system({"host_link.latency=100us", "host_link.credits=65536"}), pool, {})
+            .bottleneck.kind == "host");
+}
+
+TEST_CASE("a link with a long latency streams a large tensor at its full rate") {
+  const Model model =
+      model_of("input: [1, 1000000]\nlayers: [{name: a, op: flatten}, {op: flatten}]");
+  const Settings settings{"mapping.cuts=[a]", "link.latency=5us", "link.credits=4096",
+                          "link.width=8"};
+  CHECK(run(edge_with(settings), model, {}).links[0].utilization > 0.97);
+}
+
+TEST_CASE("an inference ends only when its unread bytes have arrived too") {
+  const Model model = model_of(R"(
+input: [64, 64, 8]
+layers:
+  - {name: all, op: conv, out: 32, kernel: 1}
+  - {name: corner, op: conv, out: 4, kernel: 1, stride: 64}
+)");
+  const Result result =
+      run(small_system({"mapping.cuts=[all]", "link.width=1"}), model, {.inferences = 1});
+  CHECK(result.total_cycles > 131'072);
+  CHECK(result.links[0].utilization <= 1);
 }
 
 TEST_CASE("a fast chip waits for room on a slow one and a slow one starves the next") {

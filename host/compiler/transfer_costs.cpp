@@ -1,0 +1,46 @@
+#include "compiler/transfer_costs.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "generated/isa.hpp"
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+
+double dram_bytes_per_cycle(const ChipSpec& chip) {
+  const double port = core_port(chip, 1).bandwidth().bytes_per_second;
+  return std::min(port, chip.dram.value_or(DramSpec{}).bandwidth.bytes_per_second) /
+         chip.clock.hertz;
+}
+
+Cycles dram_latency(const ChipSpec& chip) {
+  return 2 * port_latency(chip) + to_cycles(chip.dram.value_or(DramSpec{}).latency, chip.clock);
+}
+
+double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock) {
+  const double packet = real(link.payload + link.header) / link.bandwidth().bytes_per_second;
+  const double credit = (packet + 2 * link.latency.count()) / real(link.credits);
+  return real(bytes) / real(link.payload) * std::max(packet, credit) * clock.hertz;
+}
+
+Cycles round_trip(const LinkSpec& link, const ChipSpec& chip) {
+  return 2 * (to_cycles(link.latency, chip.clock) + port_latency(chip));
+}
+
+Bytes transfer_bytes(Bytes tensor_bytes, const SystemSpec& system) {
+  const ChipSpec& chip = system.chip;
+  const Cycles longest =
+      std::max(round_trip(system.link, chip), round_trip(system.host_link, chip));
+  // While one slot fills, the others cover a round trip at the port's best rate, or the tensor.
+  const Bytes covering =
+      std::min(ceil_div(longest * word_bytes(chip.array), isa::kInboundSlots - 1),
+               ceil_div(tensor_bytes, isa::kInboundSlots));
+  // A tensor in DRAM is staged a transfer at a time, which a small SRAM limits.
+  const Bytes largest = std::max(
+      Bytes{256},
+      static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(chip.core_sram() / 16))));
+  return std::min(largest, round_up(covering, 4 * kKiB));
+}
+
+}  // namespace chiplane

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// What DRAM can deliver to a core.
+double dram_bytes_per_cycle(const ChipSpec& chip);
+
+/// From the start of a load to its first byte.
+Cycles dram_latency(const ChipSpec& chip);
+
+/// The time that `bytes` take on a link, at the best that its lanes and credits allow.
+double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock);
+
+/// From a core's grant to the first byte that answers it.
+Cycles round_trip(const LinkSpec& link, const ChipSpec& chip);
+
+/// A tensor crosses links in transfers of this size: small, so that one can leave while it is being
+/// made, yet large enough that those a core keeps open cover a round trip.
+Bytes transfer_bytes(Bytes tensor_bytes, const SystemSpec& system);
+
+}  // namespace chiplane
