@@ -111,7 +111,13 @@ Bottleneck find_bottleneck(const SystemSpec& system, const Measurement& measured
   constexpr double kMostOfTheInterval = 0.75;
   const Suspect busiest = std::ranges::max(suspects, {}, &Suspect::load);
   const Suspect awaited = std::ranges::max(suspects, {}, &Suspect::awaited);
-  if (busiest.load() >= kMostOfTheInterval * inferences * interval_cycles || awaited.awaited == 0) {
+  // A lone inference visits the chips in turn, so their times add up.
+  double cores = 0;
+  for (const Suspect& suspect : suspects) {
+    cores += inferences == 1 ? suspect.occupied : 0;
+  }
+  const double explained = std::max(busiest.load(), cores);
+  if (explained >= kMostOfTheInterval * inferences * interval_cycles || awaited.awaited == 0) {
     return {busiest.kind,
             fmt::format("The pace is set by {}: {} for {:.0f}% of each interval.", busiest.name,
                         busiest.short_of_credits ? "its credits are all in use" : "it is busy",

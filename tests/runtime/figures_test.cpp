@@ -49,6 +49,16 @@ TEST_CASE("transfers overlap computing") {
   }
 }
 
+TEST_CASE("a lone inference that keeps the chips busy in turn is bound by compute") {
+  const Model model = model_of(R"(
+input: [64, 256]
+layers: [{op: dense, out: 1024}, {name: a, op: dense, out: 256}, {op: dense, out: 1024}, {op: dense, out: 256}]
+)");
+  const Result result = run(small_system({"mapping.cuts=[a]"}), model, {.inferences = 1});
+  CHECK(result.mac_utilization < 0.6);
+  CHECK(result.bottleneck.kind == "compute");
+}
+
 TEST_CASE("a link's latency adds to an inference's, cycle for cycle") {
   const Result near = run_pinned({"link.latency=10ns", "link.credits=4096"}, 1);
   const Result far = run_pinned({"link.latency=1010ns", "link.credits=4096"}, 1);
