@@ -222,7 +222,7 @@ std::vector<Policy> policies_for(const ChipSpec& chip) {
 
 std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
                                            const SystemSpec& system) {
-  // Relaying a tensor keeps the pipeline in step, so it is forwarded only for want of room.
+  // Relaying a tensor keeps the pipeline in step, and is done wherever everything fits in SRAM.
   auto roomy = Placer(StageTensors(graph, stage, true), stage, system, {}).place();
   if (std::holds_alternative<ChipPlan>(roomy)) {
     return roomy;
