@@ -218,6 +218,24 @@ std::vector<Policy> policies_for(const ChipSpec& chip) {
   return policies;
 }
 
+/// The first layer whose live tensors no longer fit beside the weights so far. If there is none,
+/// the stage fails by its last layer, when all the weights are in.
+Misfit first_to_overflow(const StageTensors& tensors, const ChipSpec& chip) {
+  const std::vector<Allocation> allocations = tensors.allocations(false);
+  Bytes weights = 0;
+  for (const Kernel& kernel : tensors.kernels()) {
+    weights += weight_bytes(kernel, chip.array);
+    Bytes live = 0;
+    for (const Allocation& tensor : allocations) {
+      live += tensor.life.overlaps({static_cast<Count>(kernel.layer)}) ? tensor.bytes : 0;
+    }
+    if (weights + live > chip.core_sram()) {
+      return {kernel.layer};
+    }
+  }
+  return {tensors.kernels().back().layer};
+}
+
 }  // namespace
 
 std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
@@ -242,14 +260,14 @@ std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
       if (!best || rank(*plan) < rank(*best)) {
         best = std::move(*plan);
       }
-    } else if (policy.staging == 0 || policy.staging == system.chip.core_sram()) {
+    } else if (policy.staging == system.chip.core_sram()) {
       misfit = std::get<Misfit>(placed);
     }
   }
   if (best) {
     return std::move(*best);
   }
-  return misfit;
+  return system.chip.dram ? misfit : first_to_overflow(tensors, system.chip);
 }
 
 }  // namespace chiplane

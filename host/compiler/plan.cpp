@@ -69,8 +69,8 @@ std::optional<Bytes> sram_that_fits(const Model& model, SystemSpec system) {
 [[noreturn]] void refuse_sram(const Model& model, const SystemSpec& system, LayerId layer) {
   const Bytes size = system.chip.sram.size;
   const std::string problem =
-      fmt::format("layer {} does not fit in {} of SRAM", config::quote(model.layers[layer].name),
-                  exact_size(size));
+      fmt::format("layer {} does not fit in {} of SRAM{}", config::quote(model.layers[layer].name),
+                  exact_size(size), system.chip.dram ? "" : " with the rest of its chip's layers");
   const std::optional<Bytes> enough = sram_that_fits(model, system);
   const char* otherwise = system.chip.dram ? "" : "; or give the chips DRAM (chip.dram)";
   if (!enough) {

@@ -81,6 +81,15 @@ TEST_CASE("without DRAM the cuts move so that the weights fit") {
   CHECK_THAT(resnet.layers[plan.chips[1].stage.first].name, Contains("stage4"));
 }
 
+TEST_CASE("without DRAM a refusal names the layer at which the SRAM runs out") {
+  const Model model = model_of(R"(
+input: [1, 256]
+layers: [{name: a, op: dense, out: 256}, {name: b, op: dense, out: 256}, {name: c, op: dense, out: 256}]
+)");
+  CHECK_THROWS_WITH(make_plan(model, small_system({"chips=1", "chip.sram.size=100KiB"})),
+                    Contains("layer 'b'"));
+}
+
 TEST_CASE("cuts that name no stages are refused") {
   const Refusal row = GENERATE(values<Refusal>({
       {"[frist]", "no layer 'frist' (did you mean 'first'?)"},
