@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "config/overrides.hpp"
@@ -12,9 +14,14 @@ namespace chiplane {
 struct WorkloadOptions {
   std::optional<Count> batch;
   std::optional<Pair> input_size;
+  std::map<std::string, Count> dims;        // ONNX's symbolic dimensions
+  std::map<std::string, Seconds> host_ops;  // the host's time for one node of an ONNX operator
 };
 
 /// Skips the overrides that are for the system. Throws `InputError`.
 WorkloadOptions read_workload_options(const std::vector<Override>& overrides);
+
+/// For the readers of other formats: throws `InputError` if an option is one that only ONNX takes.
+void refuse_onnx_options(const WorkloadOptions& options);
 
 }  // namespace chiplane
