@@ -51,6 +51,27 @@ TEST_CASE("the presets have their published counts") {
   }
 }
 
+TEST_CASE("the YOLOv3 presets have Darknet's counts, and end in their heads") {
+  const auto at = [](const std::string& size) {
+    return load_workload("yolov3", {{"workload.input_size", size}});
+  };
+  CHECK(load_workload("yolov3").macs() == 32'932'037'632);
+  CHECK(at("608x608").macs() == 70'345'950'208);
+  const Model large = at("1920x1088");
+  CHECK(large.macs() == 397'522'821'120);
+  CHECK(large.weights() == 61'895'776);
+  std::vector<Shape> heads;
+  for (const LayerId output : large.outputs()) {
+    heads.push_back(large.layers[output].shape);
+  }
+  CHECK(heads == std::vector<Shape>{{34, 60, 255}, {68, 120, 255}, {136, 240, 255}});
+
+  const Model tiny = load_workload("yolov3-tiny");
+  CHECK(tiny.macs() == 2'782'480'896);
+  CHECK(tiny.weights() == 8'845'488);
+  CHECK(tiny.outputs().size() == 2);
+}
+
 TEST_CASE("every preset takes another batch and input size") {
   for (const Preset& preset : list_presets()) {
     if (preset.kind == "workload") {
@@ -60,7 +81,6 @@ TEST_CASE("every preset takes another batch and input size") {
       CHECK(model.batch == 3);
       CHECK(model.layers[kInput].shape.height == 64);
       CHECK(model.layers[kInput].shape.width == 96);
-      CHECK(model.outputs().size() == 1);
     }
   }
 }
