@@ -1,7 +1,6 @@
 #include "compiler/emit.hpp"
 
 #include "compiler/emit_chip.hpp"
-#include "compiler/input_stacking.hpp"
 
 namespace chiplane {
 namespace {
@@ -38,27 +37,19 @@ std::vector<Crossings> route(const Plan& plan, const HostLayout& host) {
 
 }  // namespace
 
-Job emit(const Model& model, const Parameters& parameters, const Plan& plan,
-         const SystemSpec& system, const std::vector<ByteString>& inputs) {
-  Job job{
-      .programs = std::vector<Program>(system.chips),
-      .host = {.inferences = std::ssize(inputs), .input_bytes = plan.graph.tensor_bytes[kInput]}};
+Job emit(const Model& model, const Plan& plan, const SystemSpec& system, Count inferences) {
+  Job job{.programs = std::vector<Program>(system.chips),
+          .host = {.inferences = inferences, .input_bytes = plan.graph.tensor_bytes[kInput]}};
   for (const LayerId output : model.outputs()) {
     job.host.output_bytes += model.output_bytes(output);
   }
   for (const Layer& layer : model.layers) {
     job.layer_names.push_back(layer.name);
   }
-  for (const ByteString& input : inputs) {
-    const ByteString sent =
-        plan.graph.stacks_input ? stack_input(model, input, parameters[kInput].zero) : input;
-    job.inputs.insert(job.inputs.end(), sent.begin(), sent.end());
-  }
 
   const std::vector<Crossings> crossings = route(plan, job.host);
   for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
-    job.programs[chip] =
-        emit_chip(model, parameters, plan.graph, plan.chips[chip], crossings[chip], system);
+    job.programs[chip] = emit_chip(model, plan.graph, plan.chips[chip], crossings[chip], system);
   }
   return job;
 }

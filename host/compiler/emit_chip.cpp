@@ -7,7 +7,6 @@
 #include "compiler/encode.hpp"
 #include "compiler/program_builder.hpp"
 #include "compiler/transfer_costs.hpp"
-#include "compiler/weight_image.hpp"
 #include "config/message.hpp"
 #include "spec/error.hpp"
 
@@ -31,9 +30,8 @@ class Ring {
 
 class ChipEmitter {
  public:
-  ChipEmitter(const Parameters& parameters, const Graph& graph, const ChipPlan& plan,
-              const SystemSpec& system)
-      : parameters_(parameters), graph_(graph), plan_(plan), system_(system) {}
+  ChipEmitter(const Graph& graph, const ChipPlan& plan, const SystemSpec& system)
+      : graph_(graph), plan_(plan), system_(system) {}
 
   /// A tensor in DRAM crosses by way of the staging area.
   void cross(Queue queue, const Crossing& crossing) {
@@ -125,9 +123,9 @@ class ChipEmitter {
     }
 
     const Range written = piece.holds ? Range{0, 0} : out.span_of(piece.out);
-    const auto add = [&](auto instruction) {
-      quantise(instruction, kernel, parameters_);
-      builder.compute(instruction, kernel.layer, reads, written, out, kernel.out);
+    const auto add = [&](const auto& instruction) {
+      builder.compute(instruction, kernel.layer, &kernel - graph_.kernels.data(), reads, written,
+                      out, kernel.out);
     };
     if (kernel.on_array()) {
       add(encode_matrix(kernel, piece, operands, system_.chip.array));
@@ -136,7 +134,6 @@ class ChipEmitter {
     }
   }
 
-  const Parameters& parameters_;
   const Graph& graph_;
   const ChipPlan& plan_;
   const SystemSpec& system_;
@@ -146,9 +143,9 @@ class ChipEmitter {
 
 }  // namespace
 
-Program emit_chip(const Model& model, const Parameters& parameters, const Graph& graph,
-                  const ChipPlan& plan, const Crossings& crossings, const SystemSpec& system) {
-  ChipEmitter emitter(parameters, graph, plan, system);
+Program emit_chip(const Model& model, const Graph& graph, const ChipPlan& plan,
+                  const Crossings& crossings, const SystemSpec& system) {
+  ChipEmitter emitter(graph, plan, system);
   const auto depart = [&](LayerId id) {
     if (const auto found = crossings.departures.find(id); found != crossings.departures.end()) {
       emitter.cross(Queue::Send, found->second);
@@ -163,8 +160,8 @@ Program emit_chip(const Model& model, const Parameters& parameters, const Graph&
     depart(id);
   }
 
-  std::vector<Segment> sram_image;
-  std::vector<Segment> dram_image;
+  Bytes sram_preload = 0;
+  Bytes dram_preload = 0;
   for (std::size_t index = graph.first_kernel[plan.stage.first];
        const KernelPlan& placed : plan.kernels) {
     const Kernel& kernel = graph.kernels[index++];
@@ -177,16 +174,13 @@ Program emit_chip(const Model& model, const Parameters& parameters, const Graph&
     if (index == graph.first_kernel[kernel.layer + 1]) {
       depart(kernel.layer);
     }
-    if (kernel.has_weights()) {
-      (placed.weights.in_dram ? dram_image : sram_image)
-          .push_back({placed.weights.address, weight_image(model, parameters[kernel.layer], kernel,
-                                                           placed.tile, system.chip.array)});
-    }
+    (placed.weights.in_dram ? dram_preload : sram_preload) +=
+        weight_bytes(kernel, system.chip.array);
   }
 
   Program program = std::move(emitter.builder).finish();
-  program.sram_image = std::move(sram_image);
-  program.dram_image = std::move(dram_image);
+  program.sram_preload = sram_preload;
+  program.dram_preload = dram_preload;
   program.dram_extent = plan.dram_extent;
   return program;
 }

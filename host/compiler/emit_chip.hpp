@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compiler/plan.hpp"
-#include "model/parameters.hpp"
 #include "spec/job.hpp"
 
 namespace chiplane {
@@ -19,8 +18,8 @@ struct Crossings {
   std::map<LayerId, Crossing> departures;
 };
 
-/// The program of one chip, with its weights.
-Program emit_chip(const Model& model, const Parameters& parameters, const Graph& graph,
-                  const ChipPlan& plan, const Crossings& crossings, const SystemSpec& system);
+/// The program of one chip.
+Program emit_chip(const Model& model, const Graph& graph, const ChipPlan& plan,
+                  const Crossings& crossings, const SystemSpec& system);
 
 }  // namespace chiplane

@@ -10,8 +10,9 @@ class ProgramBuilder {
   /// A matrix or vector instruction of `layer`. It writes `written`, unless that is empty, within
   /// `out`, whose box is a part of `tensor`.
   template <class Encoding>
-  void compute(const Encoding& encoding, std::size_t layer, const std::vector<Range>& reads,
-               Range written, const Buffer& out, const Box& tensor) {
+  void compute(const Encoding& encoding, std::size_t layer, std::size_t kernel,
+               const std::vector<Range>& reads, Range written, const Buffer& out,
+               const Box& tensor) {
     Action action;
     for (const Range& read : reads) {
       action.accesses.push_back({read, false});
@@ -20,7 +21,7 @@ class ProgramBuilder {
       action.accesses.push_back({written, true});
     }
     const Compute<Encoding> step{
-        {.layer = layer}, encoding, out.address, Buffer{0, tensor}.region_of(out.box)};
+        {.layer = layer}, encoding, kernel, out.address, Buffer{0, tensor}.region_of(out.box)};
     if constexpr (std::is_same_v<Encoding, isa::Matrix>) {
       program_.matrix.push_back(step);
     } else {

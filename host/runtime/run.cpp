@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/add_data.hpp"
 #include "compiler/emit.hpp"
 #include "config/message.hpp"
 #include "platform/simulate.hpp"
@@ -59,7 +60,8 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
     inputs.push_back(reference::generate_input(model, options.seed, inference));
   }
 
-  const Job job = emit(model, parameters, plan, system, inputs);
+  Job job = emit(model, plan, system, options.inferences);
+  add_data(job, model, parameters, plan, system, inputs);
   Verifier verifier(model, parameters, inputs);
   RunControl control = options.control;
   control.on_progress = [&](double share) {

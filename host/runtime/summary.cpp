@@ -31,18 +31,11 @@ double utilisation(Count macs, Count vector_macs, double array_cycles, const Arr
 
 /// Each chip fills its SRAM and its DRAM over its own host link.
 Seconds load_time(const SystemSpec& system, const Job& job) {
-  const auto bytes_of = [](const std::vector<Segment>& image) {
-    Bytes bytes = 0;
-    for (const Segment& segment : image) {
-      bytes += std::ssize(segment.bytes);
-    }
-    return bytes;
-  };
   const ChipSpec& chip = system.chip;
   Seconds longest{0};
   for (const Program& program : job.programs) {
-    const Bytes sram = bytes_of(program.sram_image);
-    const Bytes dram = bytes_of(program.dram_image);
+    const Bytes sram = program.sram_preload;
+    const Bytes dram = program.dram_preload;
     const double cycles = std::max({link_cycles(sram + dram, system.host_link, chip.clock),
                                     link_cycles(sram, core_port(chip, kKiB), chip.clock),
                                     real(dram) / dram_bytes_per_cycle(chip)});

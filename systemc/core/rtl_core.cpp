@@ -26,7 +26,7 @@ RtlCore::RtlCore(const sc_core::sc_module_name& name, const Setup& setup)
     : Node(name),
       setup_(setup),
       program_(setup.job.programs[setup.chip]),
-      core_(setup.library, setup.system.chip, program_.sram_image),
+      core_(setup.library, setup.system.chip, setup.job.data->chips[setup.chip].sram),
       lookahead_(setup.control.lockstep ? 1 : port_latency(setup.system.chip)),
       patience_(patience_for(program_, setup.system.chip.array)) {
   for (const Queue queue : kQueues) {

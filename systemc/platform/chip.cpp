@@ -23,7 +23,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const RtlCore::Setup& setup, Hos
 
   if (system_.chip.dram) {
     dram_bytes_.resize(program_.dram_extent);
-    for (const Segment& segment : program_.dram_image) {
+    for (const Segment& segment : setup.job.data->chips[setup.chip].dram) {
       std::copy(segment.bytes.begin(), segment.bytes.end(), dram_bytes_.begin() + segment.address);
     }
     Dram& dram = dram_.emplace("dram", *system_.chip.dram, system_.chip.clock, dram_bytes_);

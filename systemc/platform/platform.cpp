@@ -100,7 +100,7 @@ Measurement run_platform(const SystemSpec& system, const Job& job,
   Measurement measurement;
   elaborate([&] {
     Monitor monitor(job, system.chip.array, control);
-    HostMemory host(job.host, job.inputs);
+    HostMemory host(job.host, job.data->inputs);
     std::list<Chip> chips;
     for (Count index = 0; index < system.chips; ++index) {
       chips.emplace_back(

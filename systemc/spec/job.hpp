@@ -1,26 +1,52 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "spec/program.hpp"
 
 namespace chiplane {
 
-/// Host memory holds every inference's input, and then every inference's outputs.
+/// Host memory holds every inference's inputs, then every inference's outputs, and then every
+/// inference's scratch, through which the tensors of the host's own layers pass.
 struct HostLayout {
   Count inferences = 1;
   Bytes input_bytes = 0;
   Bytes output_bytes = 0;
+  Bytes scratch_bytes = 0;
 
   Bytes outputs_address() const { return inferences * input_bytes; }
+  Bytes scratch_address() const { return outputs_address() + inferences * output_bytes; }
+};
+
+/// A layer that the host runs. Once `input_bytes` have arrived at `offset` in an inference's
+/// scratch, it works for `cycles`. Reads of the `output_bytes` that follow wait for that.
+struct HostTask {
+  Bytes offset = 0;
+  Bytes input_bytes = 0;
+  Bytes output_bytes = 0;
+  Cycles cycles = 0;
+};
+
+/// What a chip's memories hold before the first inference.
+struct ChipImage {
+  std::vector<Segment> sram;
+  std::vector<Segment> dram;
+};
+
+/// The values that a run through the RTL works on.
+struct JobData {
+  std::vector<ChipImage> chips;
+  ByteString inputs;
 };
 
 /// Everything that the platform needs for a run.
 struct Job {
   std::vector<Program> programs;  // one a chip; empty for a spare chip
   HostLayout host;
-  ByteString inputs;
+  std::vector<HostTask> host_tasks;
   std::vector<std::string> layer_names;  // for messages
+  std::optional<JobData> data;           // timing never depends on it
 };
 
 }  // namespace chiplane

@@ -51,6 +51,7 @@ struct Step {
 template <class Encoding>
 struct Compute : Step {
   Encoding encoding;
+  std::size_t kernel = 0;  // the compiler's number for the part of the layer that it works on
   Bytes buffer = 0;
   Region elements;
 };
@@ -76,8 +77,9 @@ struct Program {
   std::vector<Compute<isa::Vector>> vector;
   PerQueue<std::vector<Transfer>> transfers;  // of the four transfer queues
 
-  std::vector<Segment> sram_image;
-  std::vector<Segment> dram_image;
+  /// The weights that are loaded before the first inference.
+  Bytes sram_preload = 0;
+  Bytes dram_preload = 0;
   Bytes dram_extent = 0;
 
   Count size(Queue queue) const;

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "compiler/add_data.hpp"
 #include "compiler/emit.hpp"
 #include "platform/simulate.hpp"
 #include "reference/generate.hpp"
@@ -18,7 +19,10 @@ struct Compiled {
   Model model = model_of(kTwoDenseLayers);
   Parameters parameters = reference::generate_parameters(model, 1);
   std::vector<ByteString> inputs{reference::generate_input(model, 1, 0)};
-  Job job = emit(model, parameters, make_plan(model, system), system, inputs);
+  Plan plan = make_plan(model, system);
+  Job job = emit(model, plan, system, 1);
+
+  Compiled() { add_data(job, model, parameters, plan, system, inputs); }
 
   void run() const { Verifier(model, parameters, inputs).verify(simulate(system, job, {})); }
 };

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/plan.hpp"
+#include "model/parameters.hpp"
+#include "spec/job.hpp"
+
+namespace chiplane {
+
+/// Gives a job emitted from `plan` what the RTL needs: zero points and scales in its instructions,
+/// the weights, and one input for each inference.
+void add_data(Job& job, const Model& model, const Parameters& parameters, const Plan& plan,
+              const SystemSpec& system, const std::vector<ByteString>& inputs);
+
+}  // namespace chiplane
