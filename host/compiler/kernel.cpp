@@ -2,6 +2,7 @@
 
 #include "compiler/input_stacking.hpp"
 #include "generated/isa.hpp"
+#include "spec/error.hpp"
 
 namespace chiplane {
 namespace {
@@ -75,6 +76,7 @@ void lower_layer(const Model& model, LayerId id, const ArraySpec& array,
       return;
     case Op::AvgPool:
     case Op::Input: break;
+    default: throw InputError("layer '" + layer.name + "' cannot be compiled yet");
   }
   kernels.push_back(kernel);
 }

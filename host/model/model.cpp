@@ -2,14 +2,20 @@
 
 #include <array>
 
+#include <fmt/core.h>
+
 #include "model/checked.hpp"
 
 namespace chiplane {
 
 Count Model::macs(LayerId id) const {
-  // Every weight is used once at each output position.
-  const Shape& shape = layers[id].shape;
-  return checked_product({weights(id), batch, shape.height, shape.width});
+  const Layer& layer = layers[id];
+  if (layer.op == Op::MatMul) {
+    return checked_product({output_bytes(id), input_shape(id).channels});
+  }
+  // Every weight is used once at each output position, or in a deconv at each input position.
+  const Shape& shape = layer.op == Op::Deconv ? input_shape(id) : layer.shape;
+  return checked_product({weights(id), batch, shape.positions()});
 }
 
 Count Model::macs() const {
@@ -22,7 +28,7 @@ Count Model::macs() const {
 
 Count Model::weights(LayerId id) const {
   const Layer& layer = layers[id];
-  if (layer.op != Op::Conv && layer.op != Op::Dense) {
+  if (!traits_of(layer.op).has_weights) {
     return 0;
   }
   return checked_product({layer.window.kernel.y, layer.window.kernel.x,
@@ -48,21 +54,30 @@ std::vector<LayerId> Model::last_readers() const {
   return readers;
 }
 
-std::vector<LayerId> Model::outputs() const {
-  const std::vector<LayerId> readers = last_readers();
-  std::vector<LayerId> unread;
+std::vector<LayerId> Model::inputs() const {
+  std::vector<LayerId> found;
   for (LayerId id = kInput; id < layers.size(); ++id) {
-    if (readers[id] == id) {
-      unread.push_back(id);
+    if (layers[id].op == Op::Input) {
+      found.push_back(id);
     }
   }
-  return unread;
+  return found;
 }
 
-std::string_view name_of(Op op) {
-  constexpr std::array kNames = {"input",   "conv",     "dense",  "add",    "maxpool",
-                                 "avgpool", "upsample", "concat", "flatten"};
-  return kNames.at(static_cast<std::size_t>(op));
+std::vector<LayerId> Model::outputs() const {
+  const std::vector<LayerId> readers = last_readers();
+  std::vector<LayerId> found;
+  for (LayerId id = kInput; id < layers.size(); ++id) {
+    if (readers[id] == id || layers[id].is_output) {
+      found.push_back(id);
+    }
+  }
+  return found;
+}
+
+std::string to_string(const Shape& shape) {
+  const std::string plane = fmt::format("{} x {} x {}", shape.height, shape.width, shape.channels);
+  return shape.planes == 1 ? plane : fmt::format("{} x {}", shape.planes, plane);
 }
 
 std::string_view name_of(Activation activation) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/ops.hpp"
 #include "spec/units.hpp"
 
 namespace chiplane {
@@ -13,8 +14,11 @@ struct Shape {
   Count height = 1;
   Count width = 1;
   Count channels = 1;
+  Count planes =
+      1;  // separate images, and the slowest axis; no window crosses from one to the next
 
-  Count elements() const { return height * width * channels; }
+  Count positions() const { return planes * height * width; }
+  Count elements() const { return positions() * channels; }
   bool operator==(const Shape&) const = default;
 };
 
@@ -37,7 +41,6 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
-enum class Op { Input, Conv, Dense, Add, MaxPool, AvgPool, Upsample, Concat, Flatten };
 enum class Activation { None, Relu, Relu6, Leaky };
 
 /// A layer's index in `Model::layers`, which also names the tensor that it produces.
@@ -49,21 +52,36 @@ struct Layer {
   Op op = Op::Input;
   std::vector<LayerId> inputs;  // all earlier in the model; an add has exactly two
   Shape shape;                  // of the output
-  Window window;                // conv and pools; the default for every other op
-  Count groups = 1;             // conv
+  Window window;                // conv, deconv and pools; the default for every other op
+  Count groups = 1;             // conv and deconv
   Pair scale;                   // upsample, by repeating the nearest value
   Activation activation = Activation::None;
   double leaky_slope = 0.1;  // in [0, 1)
+  /// The shape in which it reads each input: the same bytes in the same order, so a reshape is not
+  /// a layer. Empty means as they were produced.
+  std::vector<Shape> views;
+  std::string function;     // see `Op`
+  Count first_channel = 0;  // slice
+  Bytes constants = 0;      // stored like weights but not counted as such: a table, a norm's scales
+  Seconds host_time{0};
+  std::vector<std::string> absorbed;  // for the audit: "fused Relu 'r1'"
+  bool is_output = false;             // even if other layers read it
 };
 
-/// A network as a graph of layers in execution order. `layers[kInput]` is its input.
+/// A network as a graph of layers in execution order. `layers[kInput]` is its first input.
 struct Model {
   std::string name;
   Count batch = 1;
   std::vector<Layer> layers;
   std::vector<std::string> assumptions;
 
-  const Shape& input_shape(LayerId id) const { return layers[layers[id].inputs.front()].shape; }
+  /// The shape in which a layer reads its `n`th input.
+  const Shape& input_shape(const Layer& layer, std::size_t n = 0) const {
+    return layer.views.empty() ? layers[layer.inputs[n]].shape : layer.views[n];
+  }
+  const Shape& input_shape(LayerId id, std::size_t n = 0) const {
+    return input_shape(layers[id], n);
+  }
 
   /// Of one inference, so for the whole batch. Padded taps count.
   Count macs(LayerId id) const;
@@ -73,13 +91,15 @@ struct Model {
   Count weights() const;
   /// Of one inference, at one byte an element.
   Bytes output_bytes(LayerId id) const { return batch * layers[id].shape.elements(); }
-  /// For each layer, the last that reads it; an output is its own.
+  /// For each layer, the last that reads it; one that nothing reads is its own.
   std::vector<LayerId> last_readers() const;
-  /// The layers that nothing reads, in order.
+  std::vector<LayerId> inputs() const;
+  /// The layers that nothing reads and those marked `is_output`, in order.
   std::vector<LayerId> outputs() const;
 };
 
-std::string_view name_of(Op op);
+/// "5 x 7 x 3", with the planes in front if there are several.
+std::string to_string(const Shape& shape);
 std::string_view name_of(Activation activation);
 
 }  // namespace chiplane

@@ -9,17 +9,35 @@
 namespace chiplane {
 namespace {
 
-std::string describe(const Shape& shape) {
-  return fmt::format("{} x {} x {}", shape.height, shape.width, shape.channels);
+/// An input as a layer sees it.
+struct Seen {
+  std::string_view name;
+  Shape shape;
+};
+
+Seen seen_by(const Model& model, const Layer& layer, std::size_t n) {
+  return {model.layers[layer.inputs[n]].name, model.input_shape(layer, n)};
 }
 
-std::string describe(const Layer& layer) {
-  return fmt::format("'{}' ({})", layer.name, describe(layer.shape));
+std::string describe(const Seen& input) {
+  return fmt::format("'{}' ({})", input.name, to_string(input.shape));
 }
 
 void check_range(std::string_view what, Count value, Count least, Count most) {
   if (value < least || value > most) {
     throw InputError(fmt::format("{} is {}; expected {} to {}", what, value, least, most));
+  }
+}
+
+void check_shape(const Shape& shape, Count batch) {
+  const auto [least, most] = std::minmax({shape.planes, shape.height, shape.width, shape.channels});
+  if (least < 1 || most > kMaxDimension) {
+    throw InputError(fmt::format("its shape is {}; each dimension must be from 1 to {}",
+                                 to_string(shape), kMaxDimension));
+  }
+  if (shape.height * shape.width > kMaxElements / (shape.channels * batch) / shape.planes) {
+    throw InputError(fmt::format("its shape is {} at batch {}; a tensor has at most 2^40 elements",
+                                 to_string(shape), batch));
   }
 }
 
@@ -67,7 +85,7 @@ void check_pool_padding(const Axis& axis) {
   }
 }
 
-Shape slide(const Layer& layer, const Layer& input, Count channels) {
+Shape slide(const Layer& layer, const Seen& input, Count channels) {
   const auto outputs = [&](Count Pair::*along) {
     const Axis axis = axis_of(layer.window, along, input.shape);
     if (axis.span() > axis.padded()) {
@@ -79,27 +97,47 @@ Shape slide(const Layer& layer, const Layer& input, Count channels) {
     }
     return axis.outputs();
   };
-  return {outputs(&Pair::y), outputs(&Pair::x), channels};
+  return {outputs(&Pair::y), outputs(&Pair::x), channels, input.shape.planes};
 }
 
-Shape conv_shape(const Layer& conv, const Layer& input) {
+void check_groups(const Layer& conv, const Seen& input) {
   check_range("groups", conv.groups, 1, kMaxDimension);
   if (input.shape.channels % conv.groups != 0 || conv.shape.channels % conv.groups != 0) {
     throw InputError(
         fmt::format("groups is {}; it must divide both the channels of {} and the {} of the output",
                     conv.groups, describe(input), conv.shape.channels));
   }
+}
+
+Shape conv_shape(const Layer& conv, const Seen& input) {
+  check_groups(conv, input);
   return slide(conv, input, conv.shape.channels);
 }
 
-Shape pool_shape(const Layer& pool, const Layer& input) {
+Shape deconv_shape(const Layer& deconv, const Seen& input) {
+  check_groups(deconv, input);
+  const auto reaches = [&](Count Pair::*along, Count outputs) {
+    const Axis axis = axis_of(deconv.window, along, input.shape);
+    // Output padding adds less than a stride or a dilation to what the taps reach.
+    return outputs < (axis.size - 1) * axis.stride + axis.span() - axis.pad_before +
+                         std::max(axis.stride, axis.dilation);
+  };
+  if (!reaches(&Pair::y, deconv.shape.height) || !reaches(&Pair::x, deconv.shape.width) ||
+      deconv.shape.planes != input.shape.planes) {
+    throw InputError(fmt::format("its window cannot spread {} over {}", describe(input),
+                                 to_string(deconv.shape)));
+  }
+  return deconv.shape;
+}
+
+Shape pool_shape(const Layer& pool, const Seen& input) {
   if (pool.op == Op::AvgPool && pool.window.dilation != Pair{}) {
     throw InputError("an avgpool takes no dilation");
   }
   return slide(pool, input, input.shape.channels);
 }
 
-Shape add_shape(const Layer& left, const Layer& right) {
+Shape add_shape(const Seen& left, const Seen& right) {
   if (left.shape != right.shape) {
     throw InputError(fmt::format("cannot add {} and {}; their shapes must be equal", describe(left),
                                  describe(right)));
@@ -110,34 +148,82 @@ Shape add_shape(const Layer& left, const Layer& right) {
 Shape upsample_shape(const Pair& scale, const Shape& input) {
   check_range("scale", scale.y, 1, kMaxScale);
   check_range("scale", scale.x, 1, kMaxScale);
-  return {input.height * scale.y, input.width * scale.x, input.channels};
+  return {input.height * scale.y, input.width * scale.x, input.channels, input.planes};
+}
+
+Shape with_channels(Shape shape, Count channels) {
+  shape.channels = channels;
+  return shape;
 }
 
 Shape concat_shape(const Model& model, const Layer& concat) {
-  const Layer& first = model.layers[concat.inputs.front()];
-  Shape shape{first.shape.height, first.shape.width, 0};
-  for (const LayerId id : concat.inputs) {
-    const Layer& input = model.layers[id];
-    if (input.shape.height != shape.height || input.shape.width != shape.width) {
+  const Seen first = seen_by(model, concat, 0);
+  Count channels = 0;
+  for (std::size_t n = 0; n < concat.inputs.size(); ++n) {
+    const Seen input = seen_by(model, concat, n);
+    if (with_channels(input.shape, 1) != with_channels(first.shape, 1)) {
       throw InputError(fmt::format("cannot join {} and {}; their heights and widths must be equal",
                                    describe(first), describe(input)));
     }
-    shape.channels += input.shape.channels;
+    channels += input.shape.channels;
   }
-  return shape;
+  return with_channels(first.shape, channels);
+}
+
+Shape slice_shape(const Layer& slice, const Shape& input) {
+  check_range("the first channel", slice.first_channel, 0, input.channels - 1);
+  check_range("the number of channels", slice.shape.channels, 1,
+              input.channels - slice.first_channel);
+  return with_channels(input, slice.shape.channels);
+}
+
+Shape matmul_shape(const Seen& left, const Seen& right) {
+  const Shape& a = left.shape;
+  const Shape& b = right.shape;
+  if (a.channels != b.width || a.height % b.height != 0 || a.planes != 1 || b.planes != 1) {
+    throw InputError(
+        fmt::format("cannot multiply {} by {}; expected B x M x K by B (or a divisor) x K x N",
+                    describe(left), describe(right)));
+  }
+  return with_channels(a, b.channels);
+}
+
+Shape reduce_shape(const Layer& reduce, const Seen& input, Count batch) {
+  check_shape(reduce.shape, batch);
+  if (input.shape.elements() % reduce.shape.elements() != 0) {
+    throw InputError(
+        fmt::format("cannot reduce {} to {}", describe(input), to_string(reduce.shape)));
+  }
+  return reduce.shape;
 }
 
 void check_inputs(const Model& model, const Layer& layer) {
   const Count count = std::ssize(layer.inputs);
-  if (layer.op == Op::Concat) {
-    check_range("the number of inputs", count, 1, kMaxInputs);
-  } else if (layer.op == Op::Add && count != 2) {
+  const OpTraits& op = traits_of(layer.op);
+  if (layer.op == Op::Add && count != 2) {
     throw InputError(fmt::format("an add takes 2 to {} inputs, but has {}", kMaxInputs, count));
-  } else if (layer.op != Op::Add && count != 1) {
-    throw InputError(fmt::format("{} takes one input, but has {}", name_of(layer.op), count));
   }
-  if (std::ranges::max(layer.inputs) >= model.layers.size()) {
+  if (op.most_inputs == 1 && count != 1) {
+    throw InputError(fmt::format("{} takes one input, but has {}", op.name, count));
+  }
+  check_range("the number of inputs", count, op.least_inputs, op.most_inputs);
+  if (std::ranges::any_of(layer.inputs, [&](LayerId id) { return id >= model.layers.size(); })) {
     throw InputError("it reads a layer that does not come before it");
+  }
+}
+
+void check_views(const Model& model, const Layer& layer) {
+  if (!layer.views.empty() && layer.views.size() != layer.inputs.size()) {
+    throw InputError(
+        fmt::format("it has {} views of {} inputs", layer.views.size(), layer.inputs.size()));
+  }
+  for (std::size_t n = 0; n < layer.views.size(); ++n) {
+    const Layer& input = model.layers[layer.inputs[n]];
+    check_shape(layer.views[n], model.batch);
+    if (layer.views[n].elements() != input.shape.elements()) {
+      throw InputError(fmt::format("cannot read {} as {}", describe({input.name, input.shape}),
+                                   to_string(layer.views[n])));
+    }
   }
 }
 
@@ -145,18 +231,29 @@ Shape unchecked_shape(const Model& model, const Layer& layer) {
   if (layer.op == Op::Input) {
     return layer.shape;
   }
-  check_inputs(model, layer);
-  const Layer& input = model.layers[layer.inputs.front()];
+  const Seen input = seen_by(model, layer, 0);
   switch (layer.op) {
     case Op::Conv: return conv_shape(layer, input);
-    case Op::Dense: return {input.shape.height, input.shape.width, layer.shape.channels};
-    case Op::Add: return add_shape(input, model.layers[layer.inputs.back()]);
+    case Op::Deconv: return deconv_shape(layer, input);
+    case Op::Dense: return with_channels(input.shape, layer.shape.channels);
+    case Op::MatMul: return matmul_shape(input, seen_by(model, layer, 1));
+    case Op::Add: return add_shape(input, seen_by(model, layer, 1));
     case Op::MaxPool:
     case Op::AvgPool: return pool_shape(layer, input);
     case Op::Upsample: return upsample_shape(layer.scale, input.shape);
     case Op::Concat: return concat_shape(model, layer);
     case Op::Flatten: return {1, 1, input.shape.elements()};
-    case Op::Input: break;
+    case Op::Slice: return slice_shape(layer, input.shape);
+    case Op::Reduce: return reduce_shape(layer, input, model.batch);
+    case Op::Activate:
+    case Op::Softmax:
+    case Op::Norm: return input.shape;
+    case Op::Input:
+    case Op::Elementwise:
+    case Op::Resize:
+    case Op::Rearrange:
+    case Op::Gather:
+    case Op::Host: break;
   }
   return layer.shape;
 }
@@ -165,16 +262,12 @@ Shape unchecked_shape(const Model& model, const Layer& layer) {
 
 Shape infer_shape(const Model& model, const Layer& layer) {
   check_range("batch", model.batch, 1, kMaxBatch);
+  check_range("the size of its constants", layer.constants, layer.op == Op::Gather ? 1 : 0,
+              kMaxElements);
+  check_inputs(model, layer);
+  check_views(model, layer);
   const Shape shape = unchecked_shape(model, layer);
-  const auto [least, most] = std::minmax({shape.height, shape.width, shape.channels});
-  if (least < 1 || most > kMaxDimension) {
-    throw InputError(fmt::format("its shape is {}; each dimension must be from 1 to {}",
-                                 describe(shape), kMaxDimension));
-  }
-  if (shape.height * shape.width > kMaxElements / (shape.channels * model.batch)) {
-    throw InputError(fmt::format("its shape is {} at batch {}; a tensor has at most 2^40 elements",
-                                 describe(shape), model.batch));
-  }
+  check_shape(shape, model.batch);
   return shape;
 }
 

@@ -10,7 +10,7 @@ inline constexpr Count kMaxDimension = Count{1} << 24;
 inline constexpr Count kMaxElements = Count{1} << 40;  // of a tensor, with its batch
 inline constexpr Count kMaxWindow = 4'096;             // kernel, stride, dilation and pad
 inline constexpr Count kMaxScale = 64;
-inline constexpr Count kMaxInputs = 64;
+inline constexpr Seconds kMaxHostTime{3'600};
 
 /// The output of `layer`, whose inputs are in `model`. Throws `InputError` if the layer's settings
 /// are out of range or do not suit its inputs; the caller adds the layer's name.

@@ -1,0 +1,45 @@
+#include "model/ops.hpp"
+
+#include <array>
+
+namespace chiplane {
+namespace {
+
+constexpr std::array kOpTraits = std::to_array<OpTraits>({
+    {.name = "input", .least_inputs = 0, .most_inputs = 0},
+    {.name = "conv", .has_window = true, .has_weights = true},
+    {.name = "dense", .has_weights = true},
+    {.name = "add", .least_inputs = 2, .most_inputs = 2},
+    {.name = "maxpool", .has_window = true},
+    {.name = "avgpool", .has_window = true},
+    {.name = "upsample"},
+    {.name = "concat", .most_inputs = kMaxInputs},
+    {.name = "flatten"},
+    {.name = "slice"},
+    {.name = "activate", .timed_as = "one pass of the vector unit through a table"},
+    {.name = "deconv",
+     .has_window = true,
+     .has_weights = true,
+     .timed_as = "one convolution for each phase of its stride"},
+    {.name = "matmul",
+     .least_inputs = 2,
+     .most_inputs = 2,
+     .timed_as = "a product on the array, which loads the second operand a row a cycle"},
+    {.name = "elementwise", .most_inputs = 2, .timed_as = "passes of the vector unit"},
+    {.name = "softmax", .timed_as = "passes of the vector unit"},
+    {.name = "norm", .timed_as = "passes of the vector unit"},
+    {.name = "reduce", .timed_as = "one pass of the vector unit"},
+    {.name = "resize", .timed_as = "one pass of the vector unit"},
+    {.name = "rearrange", .most_inputs = kMaxInputs, .timed_as = "a copy by the vector unit"},
+    {.name = "gather", .timed_as = "a copy by the vector unit"},
+    {.name = "host",
+     .most_inputs = kMaxInputs,
+     .timed_as = "its inputs' way to the host, the stated time, and its output's way back"},
+});
+static_assert(kOpTraits.size() == static_cast<std::size_t>(Op::Host) + 1);
+
+}  // namespace
+
+const OpTraits& traits_of(Op op) { return kOpTraits.at(static_cast<std::size_t>(op)); }
+
+}  // namespace chiplane

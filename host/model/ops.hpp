@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string_view>
+
+#include "spec/units.hpp"
+
+namespace chiplane {
+
+inline constexpr Count kMaxInputs = 64;
+
+/// docs/operators.md describes each. A layer of an op marked * gives its whole `shape`.
+enum class Op {
+  Input,  // * arrives from the host shortly before its first reader
+  Conv,
+  Dense,
+  Add,
+  MaxPool,
+  AvgPool,
+  Upsample,
+  Concat,
+  Flatten,
+  Slice,     // `shape.channels` channels, from `first_channel`
+  Activate,  // applies `activation`, after `function` if there is one
+  // The rest are timed, but not computed.
+  Deconv,       // * a transposed convolution
+  MatMul,       // {B, M, K} by {B or a divisor of B, K, N} gives {B, M, N}
+  Elementwise,  // * `function` of one or two tensors and perhaps constants, with broadcasting
+  Softmax,      // along channels
+  Norm,         // `function` is layer, rms, instance, group, lrn or l2
+  Reduce,       // * `function` is sum, mean, max and so on
+  Resize,       // * `function` is nearest, linear or cubic
+  Rearrange,    // * moves bytes; `function` is transpose, pad, crop, concat, tile and so on
+  Gather,       // * the rows of a constant table that its input chooses
+  Host,         // * the host runs `function`, in `host_time`
+};
+
+/// What is true of every layer of an op.
+struct OpTraits {
+  std::string_view name;
+  Count least_inputs = 1;
+  Count most_inputs = 1;
+  bool has_window = false;
+  bool has_weights = false;
+  /// How a layer that the RTL cannot compute is timed. It ends a sentence, "... is timed as".
+  std::string_view timed_as;
+};
+
+const OpTraits& traits_of(Op op);
+inline std::string_view name_of(Op op) { return traits_of(op).name; }
+
+}  // namespace chiplane
