@@ -8,10 +8,17 @@ chiplane_library(fabric chiplane_spec PkgConfig::SYSTEMC)
 chiplane_library(memory chiplane_fabric)
 
 chiplane_library(core chiplane_fabric PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+file(GLOB fast_sources CONFIGURE_DEPENDS core/fast/*.cpp)
+target_sources(chiplane_core PRIVATE ${fast_sources})
 target_compile_definitions(chiplane_core PRIVATE
   CHIPLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CHIPLANE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 chiplane_library(platform chiplane_core chiplane_memory cereal::cereal)
+
+# The fast engine spends its time here.
+foreach(folder spec fabric memory core)
+  target_compile_options(chiplane_${folder} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
 
 add_executable(chiplane_prebuild core/prebuild/main.cpp)
 target_link_libraries(chiplane_prebuild PRIVATE chiplane_core chiplane_options)

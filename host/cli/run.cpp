@@ -22,11 +22,20 @@ namespace {
 
 constexpr Count kMostInferences = 10'000;
 
-void check_engine(const Arguments& arguments) {
-  if (arguments.has("--engine") && arguments.text("--engine") != "rtl") {
-    throw InputError(fmt::format("--engine: found '{}', expected rtl, which is the only engine",
-                                 arguments.text("--engine")));
+/// The engines to run, in order.
+std::vector<Engine::Kind> engines_of(const Arguments& arguments) {
+  using enum Engine::Kind;
+  const std::string name = arguments.has("--engine") ? arguments.text("--engine") : "rtl";
+  if (name == "fast" && arguments.has("--waves")) {
+    throw InputError("--waves records the RTL, so it needs --engine rtl or both");
   }
+  if (name == "rtl" || name == "fast") {
+    return {name == "rtl" ? Rtl : Fast};
+  }
+  if (name == "both") {
+    return {Rtl, Fast};
+  }
+  throw InputError(fmt::format("--engine: found '{}', expected rtl, fast or both", name));
 }
 
 std::pair<Cycles, Cycles> parse_window(std::string_view text) {
@@ -82,28 +91,38 @@ Result run_with_progress(const SystemSpec& system, const Model& model, RunOption
 }
 
 void execute_run(const Arguments& arguments) {
-  check_engine(arguments);
+  const std::vector<Engine::Kind> engines = engines_of(arguments);
   const std::vector<Override> overrides = arguments.overrides();
   const SystemSpec system = load_system(arguments.text("SYSTEM"), overrides);
   const Model model = load_workload(arguments.text("WORKLOAD"), overrides);
-  const RunOptions options = run_options(arguments, system);
+  RunOptions options = run_options(arguments, system);
 
-  Result result;
+  std::vector<Result> results;
+  const auto rendered_by = [&](auto render) {
+    return [&results, render] {
+      return results.size() == 1 ? render(results[0]) : render(Comparison{results[0], results[1]});
+    };
+  };
   Outputs outputs({arguments.text("SYSTEM"), arguments.text("WORKLOAD")});
   if (arguments.has("--json")) {
-    outputs.add("--json", arguments.text("--json"), [&] { return json_report(result); });
+    outputs.add("--json", arguments.text("--json"),
+                rendered_by([](const auto& what) { return json_report(what); }));
   }
   if (arguments.has("--csv")) {
-    outputs.add("--csv", arguments.text("--csv"), [&] { return csv_report(result); });
+    outputs.add("--csv", arguments.text("--csv"),
+                rendered_by([](const auto& what) { return csv_report(what); }));
   }
   if (arguments.has("--waves")) {
     // The simulation writes it directly, so that it survives the failure that it is to explain.
     outputs.reserve("--waves", arguments.text("--waves"));
   }
-  outputs.add_default([&] { return text_report(result); });
+  outputs.add_default(rendered_by([](const auto& what) { return text_report(what); }));
 
-  result = arguments.has("--quiet") ? run(system, model, options)
-                                    : run_with_progress(system, model, options);
+  for (const Engine::Kind engine : engines) {
+    options.engine.kind = engine;
+    results.push_back(arguments.has("--quiet") ? run(system, model, options)
+                                               : run_with_progress(system, model, options));
+  }
   outputs.write();
 }
 
@@ -114,13 +133,14 @@ Command run_command() {
   const WaveRequest usual_waves;
   return {
       .name = "run",
-      .summary = "Simulate a workload on a system, and verify its outputs",
+      .summary = "Simulate a workload on a system",
       .parameters =
           {
               {"SYSTEM", "", "A system file, or a preset such as edge"},
               {"WORKLOAD", "", "A workload file, or a preset such as resnet50"},
               {"--set", "KEY=VALUE", "Override a key of the system or workload; may repeat", true},
-              {"--engine", "NAME", "What simulates the cores: rtl"},
+              {"--engine", "NAME",
+               "What simulates the cores: rtl (default), fast, or both to compare them"},
               {"--inferences", "N",
                fmt::format("How many to run, from 1 to {} (default {})", kMostInferences,
                            usual.inferences)},
@@ -140,6 +160,7 @@ Command run_command() {
       .examples =
           "Examples:\n"
           "  chiplane run edge resnet50\n"
+          "  chiplane run edge model.onnx --engine fast\n"
           "  chiplane run edge resnet18 --set link.width=4 --set chip.sram.size=8MiB --json "
           "out.json",
       .execute = execute_run,

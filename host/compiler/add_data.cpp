@@ -31,7 +31,7 @@ void add_data(Job& job, const Model& model, const Parameters& parameters, const 
       quantise(step.encoding, plan.graph.kernels[step.kernel], parameters);
     }
   };
-  JobData& data = job.data.emplace();
+  JobData& data = job.data;
   for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
     quantise_all(job.programs[chip].matrix);
     quantise_all(job.programs[chip].vector);

@@ -23,13 +23,29 @@ std::string text_field(const std::string& text) {
   return quoted + '"';
 }
 
+constexpr std::string_view kLayerColumns = "name,op,chip,macs,output_bytes,cycles,mac_utilization";
+
+std::string layer_fields(const LayerResult& layer) {
+  return fmt::format("{},{},{},{},{},{},{}", text_field(layer.name), layer.op, layer.chip,
+                     layer.macs, layer.output_bytes, layer.cycles, layer.mac_utilization);
+}
+
 }  // namespace
 
 std::string csv_report(const Result& result) {
-  std::string csv = "name,op,chip,macs,output_bytes,cycles,mac_utilization\n";
+  std::string csv = fmt::format("{}\n", kLayerColumns);
   for (const LayerResult& layer : result.layers) {
-    csv += fmt::format("{},{},{},{},{},{},{}\n", text_field(layer.name), layer.op, layer.chip,
-                       layer.macs, layer.output_bytes, layer.cycles, layer.mac_utilization);
+    csv += layer_fields(layer) + '\n';
+  }
+  return csv;
+}
+
+std::string csv_report(const Comparison& both) {
+  std::string csv = fmt::format("{},fast_cycles,fast_error\n", kLayerColumns);
+  for (std::size_t i = 0; const LayerResult& layer : both.rtl.layers) {
+    const Cycles fast = both.fast.layers[i++].cycles;
+    csv += fmt::format("{},{},{}\n", layer_fields(layer), fast,
+                       relative_error(real(layer.cycles), real(fast)));
   }
   return csv;
 }

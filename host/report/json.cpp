@@ -90,10 +90,8 @@ Json preset_json(const Preset& preset) {
   return {{"kind", preset.kind}, {"name", preset.name}, {"description", preset.description}};
 }
 
-}  // namespace
-
-std::string json_report(const Result& result) {
-  return dump({
+Json result_json(const Result& result) {
+  return {
       {"schema", kSchema},
       {"engine", result.engine},
       {"inferences", result.inferences},
@@ -107,13 +105,28 @@ std::string json_report(const Result& result) {
       {"throughput_per_s", result.throughput_per_s},
       {"mac_utilization", result.mac_utilization},
       {"effective_macs_per_s", result.effective_macs_per_s},
-      {"verified", result.verified},
-      {"output_digest", result.output_digest},
+      {"verified", result.verified() ? Json(true) : Json()},
+      {"output_digest", result.output_digest ? Json(*result.output_digest) : Json()},
       {"chips", array_of(result.chips, chip_json)},
       {"links", array_of(result.links, link_json)},
       {"layers", array_of(result.layers, layer_result_json)},
       {"bottleneck", {{"kind", result.bottleneck.kind}, {"text", result.bottleneck.text}}},
-  });
+  };
+}
+
+}  // namespace
+
+std::string json_report(const Result& result) { return dump(result_json(result)); }
+
+std::string json_report(const Comparison& both) {
+  Json document = result_json(both.rtl);
+  Json& fast = document["fast"] = result_json(both.fast);
+  fast["error"] = relative_error(real(both.rtl.total_cycles), real(both.fast.total_cycles));
+  for (std::size_t i = 0; i < both.fast.layers.size(); ++i) {
+    fast["layers"][i]["error"] =
+        relative_error(real(both.rtl.layers[i].cycles), real(both.fast.layers[i].cycles));
+  }
+  return dump(document);
 }
 
 std::string json_report(const Model& model) {

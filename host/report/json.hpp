@@ -11,6 +11,7 @@
 namespace chiplane {
 
 std::string json_report(const Result& result);
+std::string json_report(const Comparison& both);
 std::string json_report(const Model& model);
 std::string json_report(const std::vector<Preset>& presets);
 

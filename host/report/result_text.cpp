@@ -72,8 +72,8 @@ std::string summary(const Result& result) {
   table.add({"MAC utilisation", fmt::format("{}, {}", percent(result.mac_utilization),
                                             with_prefix(result.effective_macs_per_s, "MAC/s"))});
   table.add({"Weight load", time(result.load) + ", once, before the run"});
-  table.add({"Verified", fmt::format("{}, output digest {}", result.verified ? "yes" : "no",
-                                     result.output_digest)});
+  table.add({"Verified", result.output_digest ? "yes, output digest " + *result.output_digest
+                                              : "no: the fast engine computes no values"});
   return table.text();
 }
 

@@ -11,6 +11,7 @@
 namespace chiplane {
 
 std::string text_report(const Result& result);
+std::string text_report(const Comparison& both);
 std::string text_report(const Model& model);
 std::string text_report(const std::vector<Preset>& presets);
 

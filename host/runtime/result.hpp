@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,13 +62,24 @@ struct Result {
   double mac_utilization = 0;
   double effective_macs_per_s = 0;
 
-  bool verified = false;
-  std::string output_digest;
+  /// Of outputs that equalled the reference's. The fast engine computes none.
+  std::optional<std::string> output_digest;
 
   std::vector<ChipResult> chips;
   std::vector<LinkResult> links;
   std::vector<LayerResult> layers;  // without the input
   Bottleneck bottleneck;
+
+  bool verified() const { return output_digest.has_value(); }
 };
+
+/// One run under both engines.
+struct Comparison {
+  Result rtl;
+  Result fast;
+};
+
+/// How far `fast` lies above `rtl`, as a share of that.
+inline double relative_error(double rtl, double fast) { return rtl == fast ? 0 : fast / rtl - 1; }
 
 }  // namespace chiplane

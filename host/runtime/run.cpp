@@ -5,6 +5,7 @@
 #include "compiler/add_data.hpp"
 #include "compiler/emit.hpp"
 #include "config/message.hpp"
+#include "model/rtl_support.hpp"
 #include "platform/simulate.hpp"
 #include "reference/generate.hpp"
 #include "runtime/summary.hpp"
@@ -45,39 +46,72 @@ void check_waves(const WaveRequest& waves, const Plan& plan) {
   }
 }
 
-}  // namespace
-
-Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
-  check_size(model, options.inferences);
-  const Plan plan = make_plan(model, system);
-  if (options.control.waves) {
-    check_waves(*options.control.waves, plan);
+/// A timeline keeps every instruction of every inference.
+void check_length(const Job& job) {
+  constexpr Count kMostInstructions = 50'000'000;
+  Count each = 0;
+  for (const Program& program : job.programs) {
+    for (const Queue queue : kQueues) {
+      each += program.size(queue);
+    }
   }
+  if (each * job.host.inferences > kMostInstructions) {
+    throw InputError(fmt::format(
+        "{} inferences of {} instructions each exceed the limit of {} in a run; run fewer",
+        job.host.inferences, each, kMostInstructions));
+  }
+}
 
+Measurement simulate_and_verify(const SystemSpec& system, const Model& model, const Plan& plan,
+                                Job& job, const RunOptions& options) {
   const Parameters parameters = reference::generate_parameters(model, options.seed);
   std::vector<ByteString> inputs;
   for (Count inference = 0; inference < options.inferences; ++inference) {
     inputs.push_back(reference::generate_input(model, options.seed, inference));
   }
-
-  Job job = emit(model, plan, system, options.inferences);
   add_data(job, model, parameters, plan, system, inputs);
+
   Verifier verifier(model, parameters, inputs);
   RunControl control = options.control;
   control.on_progress = [&](double share) {
     options.control.on_progress(share);
     verifier.keep_ahead_of(share);
   };
-  const Measurement measured = simulate(system, job, control);
+  Measurement measured = simulate(options.engine, system, job, control);
   const Cycles end = measured.start + measured.output_times.back();
   if (options.control.waves && options.control.waves->begin >= end) {
     options.control.on_notice(fmt::format("The waveform is empty: the run ended in cycle {}", end));
   }
   verifier.verify(measured);
+  return measured;
+}
+
+}  // namespace
+
+Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
+  const Engine& engine = options.engine;
+  if (engine.is_rtl()) {
+    require_rtl_support(model);
+    check_size(model, options.inferences);
+  }
+  const Plan plan = make_plan(model, system);
+  if (options.control.waves) {
+    check_waves(*options.control.waves, plan);
+  }
+  Job job = emit(model, plan, system, options.inferences);
+  check_length(job);
+
+  const Measurement measured = engine.is_rtl()
+                                   ? simulate_and_verify(system, model, plan, job, options)
+                                   : simulate(engine, system, job, options.control);
+  verify_accounts(model, measured);
 
   Result result = summarise(system, model, plan, job, measured);
+  result.engine = engine.name();
   result.seed = options.seed;
-  result.verified = true;
+  if (engine.is_rtl()) {
+    result.output_digest = digest_of(measured.outputs);
+  }
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/model.hpp"
 #include "runtime/result.hpp"
+#include "spec/engine.hpp"
 #include "spec/run_control.hpp"
 
 namespace chiplane {
@@ -9,11 +10,12 @@ namespace chiplane {
 struct RunOptions {
   Count inferences = 4;
   std::uint64_t seed = 1;
+  Engine engine;
   RunControl control;
 };
 
-/// Compiles `model` for `system`, runs it through the RTL, and checks every layer against the
-/// reference. Throws `InputError`, `FitError` or `SimulationError`, so a result is always verified.
+/// Compiles `model` for `system`, and runs it. Under rtl it checks every layer against the
+/// reference. Throws `InputError`, `FitError` or `SimulationError`, so no result is of wrong data.
 Result run(const SystemSpec& system, const Model& model, const RunOptions& options);
 
 }  // namespace chiplane

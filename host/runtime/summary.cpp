@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include "compiler/transfer_costs.hpp"
 #include "runtime/bottleneck.hpp"
@@ -98,8 +97,7 @@ Result summarise(const SystemSpec& system, const Model& model, const Plan& plan,
                  const Measurement& measured) {
   const double interval = interval_cycles(measured);
   const Seconds interval_time = to_seconds(interval, system.chip.clock);
-  Result result{.engine = "rtl",
-                .inferences = job.host.inferences,
+  Result result{.inferences = job.host.inferences,
                 .system = system,
                 .workload_name = model.name,
                 .batch = model.batch,
@@ -111,8 +109,6 @@ Result summarise(const SystemSpec& system, const Model& model, const Plan& plan,
                 .interval = interval_time,
                 .throughput_per_s = real(model.batch) / interval_time.count(),
                 .effective_macs_per_s = real(model.macs()) / interval_time.count(),
-                .output_digest = fmt::format(
-                    "{:016x}", XXH3_64bits(measured.outputs.data(), measured.outputs.size())),
                 .bottleneck = find_bottleneck(system, measured, interval)};
   add_chips_and_links(result, measured, interval);
   add_layers(result, model, plan, measured);

@@ -1,13 +1,13 @@
 #include "runtime/verification.hpp"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "config/message.hpp"
 #include "reference/reference.hpp"
 #include "spec/error.hpp"
 
 namespace chiplane {
-namespace {
 
 void verify_accounts(const Model& model, const Measurement& measured) {
   Count macs = 0;
@@ -24,7 +24,9 @@ void verify_accounts(const Model& model, const Measurement& measured) {
   }
 }
 
-}  // namespace
+std::string digest_of(const ByteString& outputs) {
+  return fmt::format("{:016x}", XXH3_64bits(outputs.data(), outputs.size()));
+}
 
 void Verifier::keep_ahead_of(double share) {
   const Count wanted = static_cast<Count>(share * real(std::ssize(inputs_))) + 1;
@@ -37,7 +39,6 @@ void Verifier::verify(const Measurement& measured) {
   keep_ahead_of(1);
   verify_layers(measured);
   verify_outputs(measured);
-  verify_accounts(model_, measured);
 }
 
 void Verifier::evaluate(const ByteString& input) {

@@ -6,6 +6,11 @@
 
 namespace chiplane {
 
+/// Throws `SimulationError` unless the cores have accounted for every MAC and every cycle.
+void verify_accounts(const Model& model, const Measurement& measured);
+
+std::string digest_of(const ByteString& outputs);
+
 /// Holds a run to the reference. It refers to its arguments.
 class Verifier {
  public:
@@ -16,8 +21,8 @@ class Verifier {
   /// with a simulation's progress, it does its work while that runs.
   void keep_ahead_of(double share);
 
-  /// Throws `SimulationError` unless every layer and every output byte is as the reference says,
-  /// and the cores have accounted for every MAC and every cycle. It names the first wrong layer.
+  /// Throws `SimulationError` unless every layer and every output byte is as the reference says.
+  /// It names the first wrong layer.
   void verify(const Measurement& measured);
 
  private:

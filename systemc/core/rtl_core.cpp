@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "spec/core_shape.hpp"
 #include "spec/error.hpp"
 #include "spec/timing.hpp"
 
@@ -22,12 +21,10 @@ Cycles patience_for(const Program& program, const ArraySpec& array) {
 
 }  // namespace
 
-RtlCore::RtlCore(const sc_core::sc_module_name& name, const Setup& setup)
-    : Node(name),
-      setup_(setup),
-      program_(setup.job.programs[setup.chip]),
-      core_(setup.library, setup.system.chip, setup.job.data->chips[setup.chip].sram),
-      lookahead_(setup.control.lockstep ? 1 : port_latency(setup.system.chip)),
+RtlCore::RtlCore(const sc_core::sc_module_name& name, const CoreSetup& setup)
+    : Core(name, setup),
+      program_(setup.program()),
+      core_(setup.library, setup.system.chip, setup.job.data.chips[setup.chip].sram),
       patience_(patience_for(program_, setup.system.chip.array)) {
   for (const Queue queue : kQueues) {
     hungry_queues_ |= program_.size(queue) > 0 ? VerilatedCore::mask(queue) : 0;
@@ -42,16 +39,16 @@ Timeline RtlCore::timeline() const { return {.spans = spans_, .counters = core_.
 void RtlCore::step(Cycles now) {
   // The wake that ends a pause comes exactly when something is due, so no cycle is missed.
   pause_until(now);
-  while (cycle_ < now + lookahead_) {
+  while (cycle_ < now + lookahead()) {
     exchange();
     if (core_.needs_tick()) {
       core_.tick(cycle_++);
       if (++silent_ticks_ > patience_) {
         throw SimulationError(fmt::format(
             "chip {} hangs: its core has been busy for {} cycles and has finished nothing",
-            setup_.chip, patience_));
+            setup().chip, patience_));
       }
-    } else if (const Cycles due = next_due(cycle_); due < now + lookahead_) {
+    } else if (const Cycles due = next_due(cycle_); due < now + lookahead()) {
       pause_until(due);
     } else {
       wake_at(due);
@@ -62,12 +59,12 @@ void RtlCore::step(Cycles now) {
 }
 
 void RtlCore::pause_until(Cycles time) {
-  const Span clocked = setup_.control.lockstep ? Span{0, kNever} : core_.recorded();
+  const Span clocked = setup().control.lockstep ? Span{0, kNever} : core_.recorded();
   for (Cycles cycle = std::max(cycle_, clocked.begin); cycle < std::min(time, clocked.end);
        ++cycle) {
     core_.tick(cycle);
     if (core_.needs_tick()) {
-      throw SimulationError(fmt::format("chip {} woke by itself in cycle {}", setup_.chip, cycle));
+      throw SimulationError(fmt::format("chip {} woke by itself in cycle {}", setup().chip, cycle));
     }
   }
   cycle_ = std::max(cycle_, time);
@@ -83,12 +80,12 @@ void RtlCore::exchange() {
   if (core_.writes(Queue::Vector)) {
     trace(Queue::Vector, program_.vector);
   }
-  for (OutboundPort* port : {&send, &grant, &to_dram}) {
+  for (PacketQueue* port : {&send, &grant, &to_dram}) {
     port->flush(cycle_);
   }
   if (core_.has_news()) {
-    drain(Stream::Fabric, send);
-    drain(Stream::Dram, to_dram);
+    sending_.drain(core_, cycle_);
+    storing_.drain(core_, cycle_);
     for (const Queue queue : kQueues) {
       if (core_.retires(queue)) {
         on_retire(queue);
@@ -98,8 +95,8 @@ void RtlCore::exchange() {
       }
     }
   }
-  receive.feed(core_, cycle_);
-  from_dram.feed(core_, cycle_);
+  receiving_.feed(core_, cycle_);
+  loading_.feed(core_, cycle_);
 }
 
 void RtlCore::feed_instructions() {
@@ -107,7 +104,7 @@ void RtlCore::feed_instructions() {
     const unsigned bit = VerilatedCore::mask(queue);
     if ((core_.open_queues() & hungry_queues_ & bit) != 0) {
       core_.offer_instruction(program_, queue, offered_[queue]++);
-      if (offered_[queue] == program_.size(queue) * setup_.job.host.inferences) {
+      if (offered_[queue] == program_.size(queue) * setup().job.host.inferences) {
         hungry_queues_ &= ~bit;
       }
     }
@@ -115,20 +112,13 @@ void RtlCore::feed_instructions() {
 }
 
 void RtlCore::on_start(Queue queue) {
-  switch (queue) {
-    case Queue::Send: {
-      Packet packet = header(queue, Packet::Kind::Data);
-      const LinkSpec& link =
-          packet.destination == kHost ? setup_.system.host_link : setup_.system.link;
-      send.open(std::move(packet), link.payload);
-      break;
-    }
-    case Queue::Store:
-      to_dram.open(header(queue, Packet::Kind::Data), setup_.dram_packet_bytes);
-      break;
-    case Queue::Receive: grant.push(header(queue, Packet::Kind::Request)); break;
-    case Queue::Load: to_dram.push(header(queue, Packet::Kind::Request)); break;
-    default: break;
+  const Count number = std::ssize(spans_[queue]);
+  if (queue == Queue::Send || queue == Queue::Store) {
+    (queue == Queue::Send ? sending_ : storing_)
+        .open(setup().header(queue, number, Packet::Kind::Data),
+              setup().payload(queue, program_.transfer(queue, number)));
+  } else if (queue == Queue::Receive || queue == Queue::Load) {
+    request(queue, number);
   }
   spans_[queue].push_back({cycle_ + 1, kNever});
 }
@@ -137,16 +127,7 @@ void RtlCore::on_retire(Queue queue) {
   const Count number = retired_[queue]++;
   spans_[queue].at(number).end = cycle_ + 1;
   silent_ticks_ = 0;
-  setup_.observer.on_progress(nominal_cycles(program_, queue, number, setup_.system.chip.array));
-}
-
-void RtlCore::drain(Stream stream, OutboundPort& port) {
-  const auto beat = core_.beat(stream);
-  if (!beat.empty() && port.has_room()) {
-    port.add(beat);
-    port.flush(cycle_);
-    core_.take_beat(stream);
-  }
+  setup().observer.on_progress(nominal_cycles(program_, queue, number, setup().system.chip.array));
 }
 
 template <class Encoding>
@@ -154,20 +135,8 @@ void RtlCore::trace(Queue unit, const std::vector<Compute<Encoding>>& steps) {
   const Count number = retired_[unit];
   const Compute<Encoding>& step = steps.at(number % std::max<Count>(1, std::ssize(steps)));
   const TracedWrite write = core_.written(unit);
-  setup_.observer.on_result(number / std::ssize(steps), step.layer,
-                            step.elements.address_of(write.address - step.buffer), write.data);
-}
-
-Packet RtlCore::header(Queue queue, Packet::Kind kind) const {
-  const Count number = std::ssize(spans_[queue]);
-  const Transfer& transfer = program_.transfer(queue, number);
-  Packet packet{.kind = kind,
-                .source = setup_.chip,
-                .destination = transfer.peer,
-                .transfer = number,
-                .region = transfer.remote};
-  packet.region.address += number / program_.size(queue) * transfer.inference_step;
-  return packet;
+  setup().observer.on_result(number / std::ssize(steps), step.layer,
+                             step.elements.address_of(write.address - step.buffer), write.data);
 }
 
 }  // namespace chiplane

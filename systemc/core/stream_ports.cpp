@@ -9,6 +9,15 @@ void OutboundPort::open(Packet header, Bytes packet_bytes) {
   packet_bytes_ = packet_bytes;
 }
 
+void OutboundPort::drain(VerilatedCore& core, Cycles cycle) {
+  const auto beat = core.beat(stream_);
+  if (!beat.empty() && queue_.empty()) {
+    add(beat);
+    queue_.flush(cycle);
+    core.take_beat(stream_);
+  }
+}
+
 void OutboundPort::add(std::span<const std::uint8_t> beat) {
   if (filling_.offset + filling_.size() + std::ssize(beat) > filling_.region.bytes()) {
     throw SimulationError("the core sent more bytes than its instruction names");
@@ -18,7 +27,7 @@ void OutboundPort::add(std::span<const std::uint8_t> beat) {
     filling_.data.insert(filling_.data.end(), beat.begin(), beat.begin() + taken);
     beat = beat.subspan(taken);
     if (filling_.size() == packet_bytes_ || filling_.ends_transfer()) {
-      ready_.push_back(filling_);
+      queue_.push(filling_);
       filling_.offset += filling_.size();
       filling_.data.clear();
     }

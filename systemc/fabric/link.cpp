@@ -24,21 +24,31 @@ LinkUsage Link::usage() const {
 
 tlm::tlm_sync_enum Link::nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
                                          sc_core::sc_time& delay) {
-  ++packets_;
+  packets_ += packet.packets;
   payload_bytes_ += packet.size();
   const Cycles now = kernel_now();
-  const Cycles left = lanes_.carry(now + to_cycles(delay), spec_.header + packet.size());
+  const Passage left =
+      lanes_.carry(now + to_cycles(delay), packet, packet.packets * spec_.header + packet.size());
 
-  sc_core::sc_time arrival = to_time(left + latency_ - now);
+  packet.passage = {left.first + latency_, left.last + latency_, left.each};
+  sc_core::sc_time arrival = to_time(packet.passage.first - now);
   receiver_->nb_transport_fw(packet, phase, arrival);
 
+  packet.passage = left;
   phase = tlm::END_REQ;
-  delay = to_time(left - now);
+  delay = to_time(left.first - now);
   return tlm::TLM_UPDATED;
 }
 
 tlm::tlm_sync_enum Link::nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
                                          sc_core::sc_time& delay) {
+  // A train crossed on borrowed credits. Each would have gone round once for every packet that it
+  // carried, and they come back no sooner than that allows.
+  Passage& freed = packet.passage;
+  const double loop = real(2 * latency_) + std::ceil(freed.each);
+  const auto least = static_cast<Cycles>(real(packet.packets - 1) * loop / real(spec_.credits));
+  freed = {freed.first + latency_, std::max(freed.last, freed.first + least) + latency_};
+
   sc_core::sc_time arrival = delay + to_time(latency_);
   return sender_->nb_transport_bw(packet, phase, arrival);
 }

@@ -17,7 +17,7 @@ class Link : public sc_core::sc_module, public PacketTransport, public CreditTra
 
   LinkUsage usage() const;
 
-  /// Leaves in `delay` the time at which the packet has left the sender.
+  /// Leaves in `delay`, and in the packet's passage, the time at which it has left the sender.
   tlm::tlm_sync_enum nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   tlm::tlm_sync_enum nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <systemc>
 #include <tlm>
 
@@ -22,9 +23,9 @@ using CreditTransport = tlm::tlm_bw_nonblocking_transport_if<Packet>;
 class Inlet;
 class Outlet;
 
-/// A module that talks to others only over links. `step` runs whenever a packet or a credit is
-/// due, and looks at the node's ports in an order of its own. Since every link takes at least a
-/// cycle, the order in which SystemC runs the nodes never matters.
+/// A module that talks to others only over links. `step` runs whenever a packet, or a credit that
+/// it lacks, is due, and looks at the node's ports in an order of its own. Since every link takes
+/// at least a cycle, the order in which SystemC runs the nodes never matters.
 class Node : public sc_core::sc_module {
  public:
   void wake_at(Cycles time);
@@ -55,19 +56,30 @@ class Outlet : public CreditTransport {
   explicit Outlet(Node& owner);
 
   void connect(PacketTransport& link, Count credits);
-  bool has_credit(Cycles time);
-  /// Spends a credit. Returns the cycle at which the packet has left.
-  Cycles send(Packet packet, Cycles time);
+  bool has_credit(Cycles time) { return credit_due(time) == time; }
+  /// The first cycle from `time` on with a credit, or `kNever` if by then no word of one has come.
+  /// If there is none now, the owner is woken when that changes.
+  Cycles credit_due(Cycles time);
+  /// Needs one credit; a train borrows the rest. Returns when the packets have left.
+  Passage send(Packet packet, Cycles time);
   Cycles next_due(Cycles time) const;
 
   tlm::tlm_sync_enum nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
  private:
+  /// Credits that come back evenly spaced.
+  struct Credits {
+    Cycles first;
+    Cycles last;
+    Count count;
+  };
+
   Node& owner_;
   sc_core::sc_port<PacketTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
   Count credits_ = 0;
-  std::deque<Cycles> returning_;  // sorted
+  std::deque<Credits> returning_;  // by `first`
+  std::optional<Cycles> awaited_;  // the last answer of `credit_due`, unless there was a credit
 };
 
 /// The receiving end of a link. It has a buffer for each credit.
@@ -78,24 +90,20 @@ class Inlet : public PacketTransport {
   void connect(CreditTransport& link);
   /// The oldest packet that has arrived by `time`, if any.
   Packet* front(Cycles time) {
-    return packets_.empty() || packets_.front().due > time ? nullptr : &packets_.front().packet;
+    return packets_.empty() || packets_.front().passage.first > time ? nullptr : &packets_.front();
   }
   /// Drops the oldest packet. Its credit starts back at `time`.
-  void release(Cycles time);
+  void release(Cycles time) { release({time, time}); }
+  void release(const Passage& freed);
   Cycles next_due(Cycles time) const;
 
   tlm::tlm_sync_enum nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
  private:
-  struct Arrival {
-    Cycles due;
-    Packet packet;
-  };
-
   Node& owner_;
   sc_core::sc_port<CreditTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
-  std::deque<Arrival> packets_;
+  std::deque<Packet> packets_;
 };
 
 }  // namespace chiplane

@@ -4,7 +4,15 @@
 
 namespace chiplane {
 
-/// The one transaction type of the platform.
+/// When the first and the last packet of a train have passed some point.
+struct Passage {
+  Cycles first = 0;
+  Cycles last = 0;
+  double each = 0;  // the cycles that one packet takes there, if it need not queue
+};
+
+/// The one transaction type of the platform: a packet, or a train of equal packets that are timed
+/// by the first and the last. A node handles a whole train when its first packet comes.
 struct Packet {
   enum class Kind {
     Request,  // "there is room for this transfer": a grant to a chip, a read to a memory
@@ -16,11 +24,23 @@ struct Packet {
   Count destination = 0;
   Count transfer = 0;  // the requester's number for the transfer, which its data carries back
   Region region;       // of the whole transfer
-  Bytes offset = 0;    // of `data` within the transfer
+  Bytes offset = 0;    // of its bytes within the transfer
   ByteString data;
+  Bytes blank = 0;  // the bytes that it stands for, in a run without data
 
-  Bytes size() const { return std::ssize(data); }
+  Count packets = 1;
+  Passage passage;  // at the end of the link that it was last handed to or by
+
+  Bytes size() const { return std::ssize(data) + blank; }
   bool ends_transfer() const { return offset + size() == region.bytes(); }
+
+  /// Stands for up to `most` packets of the transfer from `offset` on. The transfer's last packet
+  /// travels alone: a train may borrow credits, and that packet waits until they are repaid.
+  void form_train(Bytes payload, Count most) {
+    const Bytes left = region.bytes() - offset;
+    packets = std::clamp<Count>((left - 1) / payload, 1, most);
+    blank = std::min(left, packets * payload);
+  }
 };
 
 }  // namespace chiplane

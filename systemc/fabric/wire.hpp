@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "spec/units.hpp"
+#include "fabric/packet.hpp"
 
 namespace chiplane {
 
@@ -22,6 +22,18 @@ class Wire {
     carried_ += bytes;
     constexpr double kRoundingError = 1e-6;
     return burst_start_ + static_cast<Cycles>(std::ceil(duration(burst_bytes_) - kRoundingError));
+  }
+
+  /// Moves a train that costs `bytes` in all, and whose first packet is ready at `from`.
+  Passage carry(Cycles from, const Packet& train, Bytes bytes) {
+    if (train.packets == 1) {
+      const Cycles passed = carry(from, bytes);
+      return {passed, passed, duration(bytes)};
+    }
+    const Bytes each = bytes / train.packets;
+    const Cycles first = carry(from, each);
+    carry(from, bytes - 2 * each);
+    return {first, carry(std::max(from, train.passage.last), each), duration(each)};
   }
 
   Bytes carried() const { return carried_; }

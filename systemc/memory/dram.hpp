@@ -13,15 +13,15 @@ class Dram : public Memory {
   static constexpr Bytes kPacketBytes = 256;
 
   Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
-       std::span<std::uint8_t> bytes);
+       std::span<std::uint8_t> bytes, Count train = 1);
 
   Bytes bytes_moved() const { return bytes_moved_; }
   double busy_cycles() const { return bus_.busy_cycles(); }
 
  private:
-  Cycles time_read(const Packet& reply, Cycles now) override;
-  Cycles time_write(const Packet& data, Cycles now) override;
-  Cycles occupy_bus(const Packet& packet, Cycles now);
+  Passage time_read(const Packet& reply, Cycles now) override;
+  Passage time_write(const Packet& data, Cycles now) override;
+  Passage occupy_bus(const Packet& packet, Cycles now);
 
   Wire bus_;
   Cycles latency_;

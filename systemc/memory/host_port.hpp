@@ -1,29 +1,20 @@
 #pragma once
 
+#include "memory/host_memory.hpp"
 #include "memory/memory.hpp"
-#include "spec/job.hpp"
 
 namespace chiplane {
 
-/// The host's memory, which all its ports share, and the times at which a run begins and ends.
-struct HostMemory {
-  HostMemory(const HostLayout& where, ByteString inputs);
-
-  HostLayout layout;
-  ByteString bytes;
-  Cycles first_input = kNever;       // when the first byte left
-  std::vector<Bytes> missing;        // of each inference's outputs
-  std::vector<Cycles> last_outputs;  // when each inference's last byte arrived
-};
-
-/// The host's end of one chip's host link. The host is never slow: only the link takes time.
+/// The host's end of one chip's host link. Only the link and the host's own layers take time.
 class HostPort : public Memory {
  public:
-  HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes);
+  HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes,
+           Count train = 1);
 
  private:
-  Cycles time_read(const Packet& reply, Cycles now) override;
-  Cycles time_write(const Packet& data, Cycles now) override;
+  bool can_read(const Packet& request) override;
+  Passage time_read(const Packet& reply, Cycles now) override;
+  Passage time_write(const Packet& data, Cycles now) override;
 
   HostMemory& memory_;
 };

@@ -1,35 +1,47 @@
 #include "platform/chip.hpp"
 
+#include "core/fast/fast_core.hpp"
+#include "core/rtl_core.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
 
-Chip::Chip(const sc_core::sc_module_name& name, const RtlCore::Setup& setup, HostMemory& host)
+Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemory& host)
     : sc_module(name),
       system_(setup.system),
-      program_(setup.job.programs[setup.chip]),
+      program_(setup.program()),
       router_("router", setup.chip),
-      host_("host", host, system_.host_link.payload),
+      host_("host", host, system_.host_link.payload, setup.train(Queue::Receive)),
       from_host_(&lay(system_.host_link, host_.out, router_.from_host)),
       to_host_(&lay(system_.host_link, router_.to_host, host_.in)) {
   if (program_.empty()) {
     return;
   }
-  RtlCore& core = core_.emplace("core", setup);
+  if (setup.engine.is_rtl()) {
+    core_ = std::make_unique<RtlCore>("core", setup);
+  } else {
+    core_ = std::make_unique<fast::FastCore>("core", setup);
+  }
   const Bytes least_payload = std::min(system_.link.payload, system_.host_link.payload);
-  lay_port(least_payload, core.send.outlet, router_.core_data);
-  lay_port(least_payload, router_.to_core, core.receive.inlet);
-  lay_port(1, core.grant.outlet, router_.core_requests);
-
+  lay_port(least_payload, core_->send.outlet, router_.core_data);
+  lay_port(least_payload, router_.to_core, core_->receive);
+  lay_port(1, core_->grant.outlet, router_.core_requests);
   if (system_.chip.dram) {
+    add_dram(setup, *system_.chip.dram);
+  }
+}
+
+void Chip::add_dram(const CoreSetup& setup, const DramSpec& spec) {
+  if (setup.engine.is_rtl()) {
     dram_bytes_.resize(program_.dram_extent);
-    for (const Segment& segment : setup.job.data->chips[setup.chip].dram) {
+    for (const Segment& segment : setup.job.data.chips[setup.chip].dram) {
       std::copy(segment.bytes.begin(), segment.bytes.end(), dram_bytes_.begin() + segment.address);
     }
-    Dram& dram = dram_.emplace("dram", *system_.chip.dram, system_.chip.clock, dram_bytes_);
-    lay_port(Dram::kPacketBytes, core.to_dram.outlet, dram.in);
-    lay_port(Dram::kPacketBytes, dram.out, core.from_dram.inlet);
   }
+  Dram& dram =
+      dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, setup.train(Queue::Load));
+  lay_port(Dram::kPacketBytes, core_->to_dram.outlet, dram.in);
+  lay_port(Dram::kPacketBytes, dram.out, core_->from_dram);
 }
 
 void Chip::join(Chip& next) {
@@ -48,7 +60,7 @@ void Chip::lay_port(Bytes packet_bytes, Outlet& from, Inlet& to) {
 
 void Chip::stop() {
   if (core_) {
-    core_->pause_until(kernel_now());
+    core_->stop(kernel_now());
   }
 }
 

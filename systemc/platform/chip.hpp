@@ -1,9 +1,10 @@
 #pragma once
 
 #include <list>
+#include <memory>
 #include <optional>
 
-#include "core/rtl_core.hpp"
+#include "core/core.hpp"
 #include "fabric/link.hpp"
 #include "fabric/router.hpp"
 #include "memory/dram.hpp"
@@ -15,12 +16,12 @@ namespace chiplane {
 /// One chip with its DRAM and its host link. A spare chip has only its router.
 class Chip : public sc_core::sc_module {
  public:
-  Chip(const sc_core::sc_module_name& name, const RtlCore::Setup& setup, HostMemory& host);
+  Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemory& host);
 
   /// Lays the link to the next chip of the chain.
   void join(Chip& next);
 
-  /// Brings a core that finished early up to the present, so that its waveform goes on to the end.
+  /// Tells its core that the run is over.
   void stop();
   /// Whether every packet that reached this chip has been taken.
   bool drained() const { return router_.drained() && (!core_ || core_->drained()); }
@@ -29,6 +30,7 @@ class Chip : public sc_core::sc_module {
   ChipMeasurement measure() const;
 
  private:
+  void add_dram(const CoreSetup& setup, const DramSpec& spec);
   Link& lay(const LinkSpec& spec, Outlet& from, Inlet& to);
   void lay_port(Bytes packet_bytes, Outlet& from, Inlet& to);
 
@@ -36,7 +38,7 @@ class Chip : public sc_core::sc_module {
   const Program& program_;
   Router router_;
   HostPort host_;
-  std::optional<RtlCore> core_;
+  std::unique_ptr<Core> core_;
   ByteString dram_bytes_;
   std::optional<Dram> dram_;
 

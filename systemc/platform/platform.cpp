@@ -14,7 +14,8 @@ namespace {
 class Monitor : public CoreObserver {
  public:
   Monitor(const Job& job, const ArraySpec& array, const RunControl& control)
-      : signatures(job.host.inferences, std::vector<Signature>(job.layer_names.size())),
+      : signatures(job.data.inputs.empty() ? 0 : job.host.inferences,
+                   std::vector<Signature>(job.layer_names.size())),
         control_(control) {
     for (const Program& program : job.programs) {
       for (const Queue queue : kQueues) {
@@ -31,9 +32,9 @@ class Monitor : public CoreObserver {
   }
 
   void on_progress(Cycles work) override {
-    constexpr Cycles kReportEvery = 50'000;
     done_ += work;
-    if (done_ / kReportEvery != (done_ - work) / kReportEvery || done_ == total_) {
+    if (done_ >= next_report_ || done_ == total_) {
+      next_report_ = done_ + std::max<Cycles>(50'000, total_ / 1'000);
       control_.on_progress(real(done_) / real(total_));
     }
   }
@@ -44,6 +45,7 @@ class Monitor : public CoreObserver {
   const RunControl& control_;
   Cycles total_ = 0;
   Cycles done_ = 0;
+  Cycles next_report_ = 0;
 };
 
 /// The cycles in which a layer holds the matrix unit or the vector unit.
@@ -69,20 +71,18 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
   // Every receive has retired, so each got exactly its bytes; what is left over was never asked
   // for.
   const auto settled = [](const Chip& chip) { return chip.drained(); };
-  if (!std::all_of(chips.begin(), chips.end(), settled) ||
-      std::count(host.missing.begin(), host.missing.end(), 0) != job.host.inferences) {
+  const auto whole = [](const HostMemory::Delivery& outputs) { return outputs.missing == 0; };
+  if (!std::ranges::all_of(chips, settled) || !std::ranges::all_of(host.inferences, whole)) {
     throw SimulationError("the bytes sent and the bytes received differ");
   }
 
-  const Span run{host.first_input, host.last_outputs.back()};
+  const Span run{host.first_input, host.inferences.back().last};
   const auto array = classify_cycles(job.programs, timelines, Queue::Matrix, run);
   const auto vector = classify_cycles(job.programs, timelines, Queue::Vector, run);
   Measurement measurement{
-      .start = run.begin,
-      .layer_cycles = layer_cycles(job, timelines),
-      .outputs = {host.bytes.begin() + job.host.outputs_address(), host.bytes.end()}};
-  for (const Cycles time : host.last_outputs) {
-    measurement.output_times.push_back(time - run.begin);
+      .start = run.begin, .layer_cycles = layer_cycles(job, timelines), .outputs = host.outputs()};
+  for (const HostMemory::Delivery& outputs : host.inferences) {
+    measurement.output_times.push_back(outputs.last - run.begin);
   }
   for (std::size_t index = 0; const Chip& chip : chips) {
     ChipMeasurement& measured = measurement.chips.emplace_back(chip.measure());
@@ -95,17 +95,18 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
 
 }  // namespace
 
-Measurement run_platform(const SystemSpec& system, const Job& job,
+Measurement run_platform(const Engine& engine, const SystemSpec& system, const Job& job,
                          const std::filesystem::path& library, const RunControl& control) {
   Measurement measurement;
   elaborate([&] {
     Monitor monitor(job, system.chip.array, control);
-    HostMemory host(job.host, job.data->inputs);
+    HostMemory host(job.host, job.host_tasks, job.data.inputs);
     std::list<Chip> chips;
     for (Count index = 0; index < system.chips; ++index) {
       chips.emplace_back(
           sc_core::sc_gen_unique_name("chip"),
-          RtlCore::Setup{system, job, index, library, control, monitor, Dram::kPacketBytes}, host);
+          CoreSetup{system, job, index, engine, library, control, monitor, Dram::kPacketBytes},
+          host);
       if (index > 0) {
         std::prev(chips.end(), 2)->join(chips.back());
       }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "spec/engine.hpp"
 #include "spec/job.hpp"
 #include "spec/measurement.hpp"
 #include "spec/run_control.hpp"
@@ -9,9 +10,9 @@
 
 namespace chiplane {
 
-/// Builds the system from the Verilated core in `library`, and runs `job` on it in this process,
-/// which can therefore never simulate again. `simulate` has no such limit.
-Measurement run_platform(const SystemSpec& system, const Job& job,
+/// Builds the system and runs `job` on it in this process, which can therefore never simulate
+/// again; `simulate` has no such limit. Under rtl, `library` is the Verilated core.
+Measurement run_platform(const Engine& engine, const SystemSpec& system, const Job& job,
                          const std::filesystem::path& library, const RunControl& control);
 
 }  // namespace chiplane

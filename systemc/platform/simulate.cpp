@@ -25,16 +25,19 @@ void serialize(Archive& archive, Measurement& measurement) {
   archive(start, output_times, chips, layer_cycles, signatures, outputs);
 }
 
-Measurement simulate(const SystemSpec& system, const Job& job, const RunControl& control) {
+Measurement simulate(const Engine& engine, const SystemSpec& system, const Job& job,
+                     const RunControl& control) {
   const std::filesystem::path library =
-      core_library(core_shape(system.chip), control.waves.has_value(), control.on_notice);
+      engine.is_rtl()
+          ? core_library(core_shape(system.chip), control.waves.has_value(), control.on_notice)
+          : "";
 
   std::istringstream received(run_in_child(
       [&](const Reporter& report) {
         RunControl in_child = control;
         in_child.on_progress = report;
         std::ostringstream sent;
-        cereal::BinaryOutputArchive{sent}(run_platform(system, job, library, in_child));
+        cereal::BinaryOutputArchive{sent}(run_platform(engine, system, job, library, in_child));
         return sent.str();
       },
       control.on_progress));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spec/engine.hpp"
 #include "spec/job.hpp"
 #include "spec/measurement.hpp"
 #include "spec/run_control.hpp"
@@ -7,8 +8,9 @@
 
 namespace chiplane {
 
-/// Runs `job` through the RTL. SystemC elaborates only once a process, so each call forks.
-/// Throws `SimulationError` on a failed assertion or a deadlock.
-Measurement simulate(const SystemSpec& system, const Job& job, const RunControl& control);
+/// Runs `job`, which needs its data under rtl. SystemC elaborates only once a process, so each call
+/// forks. Throws `SimulationError` on a failed assertion or a deadlock.
+Measurement simulate(const Engine& engine, const SystemSpec& system, const Job& job,
+                     const RunControl& control);
 
 }  // namespace chiplane

@@ -14,8 +14,9 @@ Count retired(const Timeline& timeline, Queue queue) {
 
 std::string what_holds(const Program& program, const Timeline& timeline, Queue queue,
                        Count number) {
+  const PerQueue<Count> thresholds = program.thresholds(queue, number);
   for (const Queue other : kQueues) {
-    const Count needed = program.threshold(queue, number, other);
+    const Count needed = thresholds[other];
     if (needed > retired(timeline, other)) {
       return fmt::format("its own {} instruction {}", name_of(other), needed - 1);
     }

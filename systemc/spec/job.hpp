@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "spec/program.hpp"
@@ -46,7 +45,7 @@ struct Job {
   HostLayout host;
   std::vector<HostTask> host_tasks;
   std::vector<std::string> layer_names;  // for messages
-  std::optional<JobData> data;           // timing never depends on it
+  JobData data;                          // empty under the fast engine; timing never depends on it
 };
 
 }  // namespace chiplane

@@ -48,9 +48,14 @@ const Transfer& Program::transfer(Queue queue, Count number) const {
   return repeating(transfers[queue], number);
 }
 
-Count Program::threshold(Queue queue, Count number, Queue other) const {
-  const Count wait = step(queue, number).waits[other];
-  return wait == Step::kNoWait ? 0 : std::max<Count>(0, number / size(queue) * size(other) + wait);
+PerQueue<Count> Program::thresholds(Queue queue, Count number) const {
+  const Count inference = number / size(queue);
+  PerQueue<Count> counts = step(queue, number).waits;
+  for (const Queue other : kQueues) {
+    Count& count = counts[other];
+    count = count == Step::kNoWait ? 0 : std::max<Count>(0, inference * size(other) + count);
+  }
+  return counts;
 }
 
 void Program::encode(Queue queue, Count number, std::span<isa::Word> port) const {
@@ -64,11 +69,8 @@ void Program::encode(Queue queue, Count number, std::span<isa::Word> port) const
                               .bytes = static_cast<isa::Word>(move.remote.bytes())},
                 port);
   }
-  const auto waits = port.last(kWords<isa::Waits>);
-  for (const Queue other : kQueues) {
-    waits[static_cast<std::size_t>(other)] =
-        static_cast<isa::Word>(threshold(queue, number, other));
-  }
+  std::ranges::transform(thresholds(queue, number).values, port.last(kWords<isa::Waits>).begin(),
+                         [](Count count) { return static_cast<isa::Word>(count); });
 }
 
 }  // namespace chiplane

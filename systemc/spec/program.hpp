@@ -88,8 +88,8 @@ struct Program {
   /// Instructions are numbered through the whole run, so `number` may exceed the queue's size.
   const Step& step(Queue queue, Count number) const;
   const Transfer& transfer(Queue queue, Count number) const;
-  /// How many instructions of `other` must have retired, in the whole run, before this one starts.
-  Count threshold(Queue queue, Count number, Queue other) const;
+  /// How many instructions of each queue must have retired, in the whole run, before this starts.
+  PerQueue<Count> thresholds(Queue queue, Count number) const;
   /// Writes the instruction as the core's port takes it, least significant word first.
   void encode(Queue queue, Count number, std::span<isa::Word> port) const;
 };

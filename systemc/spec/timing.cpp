@@ -3,18 +3,6 @@
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
-namespace {
-
-constexpr Cycles kMatrixDrain = 8;
-constexpr Cycles kHoldDrain = 4;
-constexpr Cycles kVectorDrain = 7;
-constexpr Cycles kOutboundDrain = 3;
-
-Count count_of(const isa::Positions& positions) {
-  return Count{positions.image.count} * positions.y.count * positions.x.count;
-}
-
-}  // namespace
 
 Cycles matrix_cycles(const isa::Matrix& instruction, const ArraySpec& array) {
   const bool finishes = instruction.hold == 0;
@@ -39,16 +27,21 @@ Cycles matrix_cycles(const isa::Matrix& instruction, const ArraySpec& array) {
          last_stream + (finishes ? kMatrixDrain : kHoldDrain);
 }
 
+Count vector_constant_rows(const isa::Vector& instruction) {
+  switch (instruction.op) {
+    case isa::kVectorDepthwise:
+      return isa::kRecordBytes + Count{instruction.taps_y.count} * instruction.taps_x.count;
+    case isa::kVectorCombine: return isa::kRecordBytes;
+    default: return 0;
+  }
+}
+
 Cycles vector_cycles(const isa::Vector& instruction, const ArraySpec& array) {
   const Count taps = Count{instruction.taps_y.count} * instruction.taps_x.count;
-  Cycles once = instruction.indirect == isa::kIndirectNone ? 0 : 2;
-  Cycles each_block = count_of(instruction.positions) * taps;
-  switch (instruction.op) {
-    case isa::kVectorLookup: once += ceil_div(256, array.cols); break;
-    case isa::kVectorDepthwise: each_block += isa::kRecordBytes + taps; break;
-    case isa::kVectorCombine: each_block += isa::kRecordBytes; break;
-    default: break;
-  }
+  const Cycles once = (instruction.indirect == isa::kIndirectNone ? 0 : 2) +
+                      (instruction.op == isa::kVectorLookup ? ceil_div(256, array.cols) : 0);
+  const Cycles each_block =
+      vector_constant_rows(instruction) + count_of(instruction.positions) * taps;
   return once + ceil_div(instruction.channels, array.cols) * each_block + kVectorDrain;
 }
 

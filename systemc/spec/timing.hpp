@@ -5,14 +5,29 @@
 
 // The timing rules of docs/instruction-set.md: cycles from an instruction's start to its
 // retirement, when nothing else wants its banks. They guide the compiler and the watchdog, and the
-// core's bench holds the RTL to them. No reported figure comes from them.
+// core's bench holds the RTL to them. No figure of the rtl engine comes from them.
 namespace chiplane {
 
+inline Count count_of(const isa::Positions& positions) {
+  return Count{positions.image.count} * positions.y.count * positions.x.count;
+}
+
 Cycles matrix_cycles(const isa::Matrix& instruction, const ArraySpec& array);
+/// The rows of constants that the vector unit reads before each block of channels.
+Count vector_constant_rows(const isa::Vector& instruction);
 Cycles vector_cycles(const isa::Vector& instruction, const ArraySpec& array);
 /// A send or a store whose port is always ready.
 Cycles outbound_cycles(Bytes bytes, const ArraySpec& array);
 
+/// From the end of an instruction's last read to its retirement. Unless it holds its sums, all but
+/// one of these cycles take its last result to the SRAM.
+inline constexpr Cycles kMatrixDrain = 8;
+inline constexpr Cycles kHoldDrain = 4;
+inline constexpr Cycles kVectorDrain = 7;
+/// What a send or a store takes beyond a cycle for each word.
+inline constexpr Cycles kOutboundDrain = 3;
+/// The results that a unit can have on their way to the SRAM.
+inline constexpr Count kResultPlaces = 8;
 /// From the cycle in which a receive or a load takes its last beat to its retirement.
 inline constexpr Cycles kInboundDrain = 2;
 /// From one instruction's retirement to the start of the next in a matrix, vector or outbound

@@ -19,8 +19,9 @@ struct Stretch {
 
 LastWait last_wait(const Program& program, const Timeline& timeline, Queue queue, Count number) {
   LastWait last;
+  const PerQueue<Count> thresholds = program.thresholds(queue, number);
   for (const Queue other : kQueues) {
-    const Count needed = program.threshold(queue, number, other);
+    const Count needed = thresholds[other];
     if (needed > 0 && timeline.spans[other][needed - 1].end > last.met) {
       last = {other, timeline.spans[other][needed - 1].end};
     }

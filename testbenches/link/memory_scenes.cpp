@@ -115,7 +115,7 @@ class HostExchange : public MemoryScene {
       : MemoryScene(name, random, Pace::Full),
         inputs_(random.bytes(kLayout.outputs_address())),
         output_(random.bytes(kLayout.output_bytes)),
-        memory_(kLayout, inputs_),
+        memory_(kLayout, {}, inputs_),
         host_("host", memory_, 96) {
     join(host_, 100);
     requests.add({.kind = Packet::Kind::Request, .region = {1'000, 1'000}}, kAsked);
@@ -126,9 +126,10 @@ class HostExchange : public MemoryScene {
     expect_equal("the input", std::span{inputs_}.last(1'000), replies.data());
     expect_equal("the output", output_, std::span{memory_.bytes}.last(160));
     expect_equal("time of the first input", kAsked + kPortLatency, memory_.first_input);
-    expect_equal("time of the output", kAsked + 160 / 16 + kPortLatency, memory_.last_outputs[1]);
-    expect_equal("bytes missing from the first output", 160, memory_.missing[0]);
-    expect_equal("bytes missing from the second output", 0, memory_.missing[1]);
+    expect_equal("time of the output", kAsked + 160 / 16 + kPortLatency,
+                 memory_.inferences[1].last);
+    expect_equal("bytes missing from the first output", 160, memory_.inferences[0].missing);
+    expect_equal("bytes missing from the second output", 0, memory_.inferences[1].missing);
   }
 
  private:

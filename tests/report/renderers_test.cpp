@@ -32,7 +32,6 @@ Result sample_result(Count chips = 3, const std::string& stem = "conv") {
                 .throughput_per_s = 800,
                 .mac_utilization = 0.875,
                 .effective_macs_per_s = 1.8e12,
-                .verified = true,
                 .output_digest = "0123456789abcdef",
                 .bottleneck = {"link", "The link from chip 0 to chip 1 sets the pace."}};
   for (Count i = 0; i + 1 < chips; ++i) {

@@ -8,7 +8,7 @@ namespace {
 
 std::string digest(const Settings& settings, std::uint64_t seed = 1) {
   return run(edge_with(settings), model_of(kEveryOp), {.inferences = 2, .seed = seed})
-      .output_digest;
+      .output_digest.value_or("");
 }
 
 TEST_CASE("the digest does not depend on chips or links or SRAM") {
@@ -36,7 +36,7 @@ Result run_preset(const std::string& name, Count inferences) {
 
 TEST_CASE("edge runs resnet50 with its arrays at least four fifths used") {
   const Result result = run_preset("resnet50", 2);
-  CHECK(result.verified);
+  CHECK(result.verified());
   CHECK(result.macs == 4'089'184'256);
   CHECK(result.mac_utilization >= 0.8);
 }
@@ -44,7 +44,7 @@ TEST_CASE("edge runs resnet50 with its arrays at least four fifths used") {
 TEST_CASE("edge runs the other presets") {
   const std::string name = GENERATE("resnet18", "mobilenetv2", "mlp");
   INFO(name);
-  CHECK(run_preset(name, 1).verified);
+  CHECK(run_preset(name, 1).verified());
 }
 
 }  // namespace

@@ -24,7 +24,11 @@ struct Compiled {
 
   Compiled() { add_data(job, model, parameters, plan, system, inputs); }
 
-  void run() const { Verifier(model, parameters, inputs).verify(simulate(system, job, {})); }
+  void run() const {
+    const Measurement measured = simulate({}, system, job, {});
+    Verifier(model, parameters, inputs).verify(measured);
+    verify_accounts(model, measured);
+  }
 };
 
 TEST_CASE_METHOD(Compiled, "a deadlock says who waits for whom") {

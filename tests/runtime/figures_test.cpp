@@ -91,7 +91,7 @@ TEST_CASE("an SRAM that is too small is refused with the size that fits") {
   CHECK_THROWS_AS(run_pinned({"chip.sram.size=32KiB"}), FitError);
   CHECK_THROWS_WITH(run_pinned({"chip.sram.size=32KiB"}),
                     Contains("'first'") && Contains("163 KiB short") && Contains("size=195KiB"));
-  CHECK(run_pinned({"chip.sram.size=195KiB"}).verified);
+  CHECK(run_pinned({"chip.sram.size=195KiB"}).verified());
   CHECK_THROWS_AS(run_pinned({"chip.sram.size=194KiB"}), FitError);
 }
 

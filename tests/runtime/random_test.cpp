@@ -49,7 +49,7 @@ TEST_CASE("random networks verify on random systems") {
   INFO(fmt::format("seed {}: --set {}", seed, fmt::join(drawn.settings, " --set ")));
 
   const Result result = run_with_room(drawn);
-  CHECK(result.verified);
+  CHECK(result.verified());
   CHECK(result.mac_utilization <= 1);
   for (const ChipResult& chip : result.chips) {
     CHECK(chip.cycles.total() == result.total_cycles);

@@ -1,0 +1,43 @@
+#include "core/core.hpp"
+
+#include "spec/core_shape.hpp"
+
+namespace chiplane {
+
+Bytes CoreSetup::payload(Queue queue, const Transfer& transfer) const {
+  if (queue == Queue::Load || queue == Queue::Store) {
+    return dram_packet_bytes;
+  }
+  return (transfer.peer == kHost ? system.host_link : system.link).payload;
+}
+
+Count CoreSetup::train(Queue queue) const {
+  Count packets = 0;
+  for (const Transfer& transfer : program().transfers[queue]) {
+    packets += ceil_div(transfer.remote.bytes(), payload(queue, transfer));
+  }
+  return std::max<Count>(1, ceil_div(packets, engine.resolution.trains));
+}
+
+Packet CoreSetup::header(Queue queue, Count number, Packet::Kind kind) const {
+  const Transfer& transfer = program().transfer(queue, number);
+  Packet packet{.kind = kind,
+                .source = chip,
+                .destination = transfer.peer,
+                .transfer = number,
+                .region = transfer.remote};
+  packet.region.address += number / program().size(queue) * transfer.inference_step;
+  return packet;
+}
+
+Core::Core(const sc_core::sc_module_name& name, CoreSetup setup)
+    : Node(name),
+      setup_(std::move(setup)),
+      lookahead_(setup_.control.lockstep ? 1 : port_latency(setup_.system.chip)) {}
+
+void Core::request(Queue queue, Count number) {
+  (queue == Queue::Receive ? grant : to_dram)
+      .push(setup_.header(queue, number, Packet::Kind::Request));
+}
+
+}  // namespace chiplane

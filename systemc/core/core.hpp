@@ -1,0 +1,93 @@
+#pragma once
+
+#include "fabric/node.hpp"
+#include "spec/engine.hpp"
+#include "spec/job.hpp"
+#include "spec/run_control.hpp"
+#include "spec/system.hpp"
+#include "spec/timeline.hpp"
+
+namespace chiplane {
+
+/// Told what the cores do as they do it.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+  /// `values` are the elements of `layer`'s output from index `first` on.
+  virtual void on_result(Count inference, std::size_t layer, Count first,
+                         std::span<const std::uint8_t> values) = 0;
+  /// An instruction has retired, which by its timing rule is `work` cycles' worth.
+  virtual void on_progress(Cycles work) = 0;
+};
+
+/// What a core, and the chip around it, are built from.
+struct CoreSetup {
+  const SystemSpec& system;
+  const Job& job;
+  Count chip;
+  Engine engine;
+  std::filesystem::path library;  // the Verilated core, under rtl
+  const RunControl& control;
+  CoreObserver& observer;
+  Bytes dram_packet_bytes;
+
+  const Program& program() const { return job.programs[chip]; }
+  /// The largest payload of a packet of this transfer.
+  Bytes payload(Queue queue, const Transfer& transfer) const;
+  /// The most packets that travel as one train, for the transfers of `queue`.
+  Count train(Queue queue) const;
+  /// What every packet of a transfer starts from. Transfers are numbered through the whole run.
+  Packet header(Queue queue, Count number, Packet::Kind kind) const;
+};
+
+/// A port on which packets wait in order for credits. So a load never overtakes a store.
+class PacketQueue {
+ public:
+  explicit PacketQueue(Node& owner) : outlet(owner) {}
+
+  /// The last packet of a train is ready `spread` cycles after the first has gone.
+  void push(Packet packet, Cycles spread = 0) { waiting_.emplace_back(std::move(packet), spread); }
+  bool empty() const { return waiting_.empty(); }
+  void flush(Cycles cycle) {
+    for (; !empty() && outlet.has_credit(cycle); waiting_.pop_front()) {
+      auto& [packet, spread] = waiting_.front();
+      packet.passage = {cycle, cycle + spread};
+      outlet.send(std::move(packet), cycle);
+    }
+  }
+
+  Outlet outlet;
+
+ private:
+  std::deque<std::pair<Packet, Cycles>> waiting_;
+};
+
+/// A core as its chip sees it: it runs its program once for each inference, through five ports.
+/// Nothing can reach it in less than their latency, so it may run that far ahead of the present.
+class Core : public Node {
+ public:
+  /// Tells a core that the run is over.
+  virtual void stop(Cycles /*now*/) {}
+  /// Instructions that have started and not retired end at `kNever`.
+  virtual Timeline timeline() const = 0;
+
+  PacketQueue send{*this};
+  PacketQueue grant{*this};
+  PacketQueue to_dram{*this};
+  Inlet receive{*this};
+  Inlet from_dram{*this};
+
+ protected:
+  Core(const sc_core::sc_module_name& name, CoreSetup setup);
+
+  const CoreSetup& setup() const { return setup_; }
+  Cycles lookahead() const { return lookahead_; }
+  /// Asks for the data of a receive or a load.
+  void request(Queue queue, Count number);
+
+ private:
+  CoreSetup setup_;
+  Cycles lookahead_;
+};
+
+}  // namespace chiplane

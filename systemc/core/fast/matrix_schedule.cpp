@@ -1,0 +1,165 @@
+#include "core/fast/schedule.hpp"
+#include "core/fast/sweep.hpp"
+#include "spec/timing.hpp"
+
+namespace chiplane::fast {
+namespace {
+
+/// A round streams one weight tile's positions while it loads the next tile.
+class MatrixPlanner {
+ public:
+  MatrixPlanner(const isa::Matrix& instruction, const Planning& planning, Schedule& schedule)
+      : instruction_(instruction),
+        planning_(planning),
+        array_(planning.array),
+        schedule_(schedule),
+        positions_(count_of(instruction.positions)),
+        group_blocks_(ceil_div(instruction.channels, array_.cols)),
+        blocks_(instruction.groups.count * group_blocks_),
+        pieces_(ceil_div(instruction.run, array_.rows)),
+        tiles_(Count{instruction.taps_y.count} * instruction.taps_x.count * pieces_),
+        stratifier_(planning.seed) {}
+
+  void plan() {
+    schedule_.mac_cycles = blocks_ * tiles_ * positions_;
+    load({0, 0}, 1);
+    schedule_.end_round();
+
+    // A block of many tiles gets a few strata of its own before blocks are told apart.
+    constexpr Count kRoundsOfABlock = 8;
+    const Count strata = std::max<Count>(1, planning_.rounds / std::min(tiles_, kRoundsOfABlock));
+    const Count rounds_each = planning_.rounds / std::min(strata, blocks_);
+    stratifier_.for_each(blocks_, strata,
+                         [&](const Stratum& blocks) { plan_blocks(blocks, rounds_each); });
+  }
+
+ private:
+  /// A tile, numbered within its block.
+  struct Tile {
+    Count block;
+    Count index;
+  };
+
+  void plan_blocks(const Stratum& blocks, Count rounds) {
+    const Count block = blocks.sample;
+    const Count last = tiles_ - 1;
+    stratifier_.for_each(last - 1, rounds - 2, [&](const Stratum& tiles) {
+      plan_inner_tiles(block, tiles, blocks.count());
+    });
+    if (last > 0) {
+      add_round({block, last - 1}, {block, last}, blocks.count());
+    }
+
+    const bool ends = blocks.end == blocks_;
+    add_round({block, last}, {std::min(block + 1, blocks_ - 1), 0},
+              blocks.count() - (ends ? 1 : 0));
+    if (ends) {
+      stream({blocks_ - 1, last}, 1);
+      schedule_.end_round();
+    }
+  }
+
+  /// The last piece of a tap may be short, and quicker to load, so those rounds are kept apart.
+  void plan_inner_tiles(Count block, const Stratum& tiles, Count blocks) {
+    const Tile streamed{block, tiles.sample};
+    const Count next = tiles.sample + 1;
+    if (pieces_ == 1 || instruction_.run % array_.rows == 0) {
+      add_round(streamed, {block, next}, tiles.count() * blocks);
+      return;
+    }
+    const Count tails = (tiles.end + 1) / pieces_ - (tiles.first + 1) / pieces_;
+    const Count tail = next / pieces_ * pieces_ + pieces_ - 1;
+    add_round(streamed, {block, std::min(next, tail - 1)}, (tiles.count() - tails) * blocks);
+    add_round(streamed, {block, tail < tiles_ - 1 ? tail : tail - pieces_}, tails * blocks);
+  }
+
+  void add_round(Tile streamed, Tile loaded, Count times) {
+    if (times > 0) {
+      stream(streamed, times);
+      load(loaded, times);
+      schedule_.end_round();
+    }
+  }
+
+  void load(Tile tile, Count times) {
+    const Bytes pitch = instruction_.weight_pitch;
+    const Count rows_a_read = pitch == array_.cols ? array_.load_rows : 1;
+    const Count rows = rows_of(tile);
+    const Count cols = cols_of(tile);
+    const Bytes weights =
+        instruction_.weights + tile.block * instruction_.weight_block_step +
+        (tile.index / pieces_ * instruction_.run + tile.index % pieces_ * array_.rows) * pitch;
+    const Bytes records = instruction_.records + tile.block * isa::kRecordBytes * array_.cols;
+
+    const Count reads = ceil_div(rows, rows_a_read);
+    add_bursts(schedule_.loads, 0, reads, {real(times)}, [&](Count read) {
+      const Count row = read * rows_a_read;
+      const Count more = std::min(rows_a_read, rows - row) - 1;
+      return Touch{planning_.banks.of(weights + row * pitch, more * pitch + cols)};
+    });
+    add_bursts(schedule_.loads, 0, finishes(tile) ? isa::kRecordBytes : 0, {real(times)},
+               [&](Count plane) {
+                 return Touch{planning_.banks.of(records + plane * array_.cols, cols)};
+               });
+  }
+
+  void stream(Tile tile, Count times) {
+    const Count group = tile.block / group_blocks_;
+    const Count tap = tile.index / pieces_;
+    const Sweep sweep(instruction_.positions, instruction_.source,
+                      {.y = tap / instruction_.taps_x.count * instruction_.taps_y.source_step,
+                       .x = group * instruction_.groups.source_step +
+                            tap % instruction_.taps_x.count * instruction_.taps_x.source_step +
+                            tile.index % pieces_ * array_.rows,
+                       .length = rows_of(tile)});
+    const bool writes = finishes(tile);
+    const Bytes target = instruction_.target + group * instruction_.groups.target_step +
+                         tile.block % group_blocks_ * array_.cols;
+    const Bytes written = cols_of(tile) + 3 * Bytes{instruction_.raw};
+    const Count beats = writes && instruction_.raw != 0 ? 4 : 1;
+
+    const auto add = [&](Count first, Count end, double duty) {
+      const Burst each{.cycles = real(times * beats), .duty = duty, .results = writes ? 1.0 : 0.0};
+      add_bursts(schedule_.stream, first, end, each, [&](Count position) {
+        const Sweep::Place place = sweep.place_of(position);
+        return Touch{duty > 0 ? sweep.banks(planning_.banks, place) : 0,
+                     writes ? planning_.banks.of(target + sweep.target_offset(place), written) : 0};
+      });
+    };
+    const Sweep::Real reads = sweep.real_positions();
+    add(0, reads.first, 0);
+    add(reads.first, reads.end,
+        real(reads.count) / real(std::max<Count>(1, reads.end - reads.first)));
+    add(reads.end, positions_, 0);
+  }
+
+  bool finishes(Tile tile) const { return tile.index == tiles_ - 1 && instruction_.hold == 0; }
+  Count rows_of(Tile tile) const {
+    return std::min(array_.rows, instruction_.run - tile.index % pieces_ * array_.rows);
+  }
+  Count cols_of(Tile tile) const {
+    return std::min(array_.cols, instruction_.channels - tile.block % group_blocks_ * array_.cols);
+  }
+
+  const isa::Matrix& instruction_;
+  const Planning& planning_;
+  const ArraySpec& array_;
+  Schedule& schedule_;
+  Count positions_;
+  Count group_blocks_;
+  Count blocks_;
+  Count pieces_;  // of a tap
+  Count tiles_;   // of a block
+  Stratifier stratifier_;
+};
+
+}  // namespace
+
+void plan(const isa::Matrix& instruction, const Planning& planning, Schedule& schedule) {
+  schedule.clear();
+  schedule.drain = instruction.hold == 0 ? kMatrixDrain : kHoldDrain;
+  schedule.macs = macs_of(instruction);
+  MatrixPlanner(instruction, planning, schedule).plan();
+}
+
+}  // namespace chiplane::fast

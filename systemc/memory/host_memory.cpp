@@ -1,0 +1,52 @@
+#include "memory/host_memory.hpp"
+
+namespace chiplane {
+
+HostMemory::HostMemory(const HostLayout& layout, std::vector<HostTask> tasks, ByteString inputs)
+    : bytes(std::move(inputs)),
+      inferences(layout.inferences, {layout.output_bytes}),
+      layout_(layout),
+      tasks_(std::move(tasks)) {
+  if (!bytes.empty()) {
+    bytes.resize(layout.scratch_address() + layout.inferences * layout.scratch_bytes);
+  }
+  std::ranges::sort(tasks_, {}, &HostTask::offset);
+  for (Count inference = 0; inference < layout.inferences; ++inference) {
+    for (const HostTask& task : tasks_) {
+      task_inputs_.push_back({task.input_bytes});
+    }
+  }
+}
+
+void HostMemory::note_write(Bytes address, Bytes count, Cycles time) {
+  Delivery& delivery =
+      address < layout_.scratch_address()
+          ? inferences.at((address - layout_.outputs_address()) / layout_.output_bytes)
+          : task_inputs_.at(task_at(address));
+  delivery.missing -= count;
+  delivery.last = std::max(delivery.last, time);
+}
+
+Cycles HostMemory::readable_from(Bytes address) const {
+  if (address < layout_.scratch_address()) {
+    return 0;
+  }
+  const std::size_t task = task_at(address);
+  const Delivery& input = task_inputs_.at(task);
+  return input.missing > 0 ? kNever : input.last + tasks_[task % tasks_.size()].cycles;
+}
+
+ByteString HostMemory::outputs() const {
+  return bytes.empty() ? ByteString{}
+                       : ByteString(bytes.begin() + layout_.outputs_address(),
+                                    bytes.begin() + layout_.scratch_address());
+}
+
+std::size_t HostMemory::task_at(Bytes address) const {
+  const Bytes offset = address - layout_.scratch_address();
+  const auto after =
+      std::ranges::upper_bound(tasks_, offset % layout_.scratch_bytes, {}, &HostTask::offset);
+  return offset / layout_.scratch_bytes * std::ssize(tasks_) + (after - tasks_.begin()) - 1;
+}
+
+}  // namespace chiplane

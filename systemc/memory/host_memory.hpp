@@ -1,0 +1,38 @@
+#pragma once
+
+#include "spec/job.hpp"
+
+namespace chiplane {
+
+/// The host's memory, which all its ports share, and when things happen in it.
+class HostMemory {
+ public:
+  /// Without `inputs` it holds no data.
+  HostMemory(const HostLayout& layout, std::vector<HostTask> tasks, ByteString inputs);
+
+  /// Notes that `count` bytes of a transfer to `address` have arrived by `time`.
+  void note_write(Bytes address, Bytes count, Cycles time);
+  /// From when the bytes at `address` can be read; `kNever` while their task still lacks input.
+  Cycles readable_from(Bytes address) const;
+  ByteString outputs() const;
+
+  /// Bytes that are expected together.
+  struct Delivery {
+    Bytes missing = 0;
+    Cycles last = 0;  // when the latest arrived
+  };
+
+  ByteString bytes;
+  Cycles first_input = kNever;       // when the first byte left
+  std::vector<Delivery> inferences;  // the outputs of each
+
+ private:
+  /// The task that a scratch address belongs to, numbered through all inferences.
+  std::size_t task_at(Bytes address) const;
+
+  HostLayout layout_;
+  std::vector<HostTask> tasks_;  // by offset
+  std::vector<Delivery> task_inputs_;
+};
+
+}  // namespace chiplane
