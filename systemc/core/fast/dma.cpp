@@ -1,5 +1,7 @@
 #include "core/fast/dma.hpp"
 
+#include <utility>
+
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 

@@ -1,5 +1,7 @@
 #include "core/fast/fast_core.hpp"
 
+#include <utility>
+
 namespace chiplane::fast {
 
 FastCore::FastCore(const sc_core::sc_module_name& name, const CoreSetup& setup)

@@ -51,22 +51,18 @@ class Lane {
  public:
   /// Refers to `bursts` until they are done.
   void begin(std::span<const Burst> bursts) {
-    bursts_ = bursts;
-    left_ = done() ? 0 : burst().cycles;
-    speed_ = 0;
+    later_ = 0;
+    for (const Burst& each : bursts) {
+      later_ += each.cycles;
+    }
+    go_on_with(bursts);
   }
 
   bool done() const { return bursts_.empty(); }
   const Burst& burst() const { return bursts_.front(); }
   double speed() const { return speed_; }
   /// The accesses that it has yet to make.
-  double work() const {
-    double sum = left_;
-    for (std::size_t index = 1; index < bursts_.size(); ++index) {
-      sum += bursts_[index].cycles;
-    }
-    return sum;
-  }
+  double work() const { return left_ + later_; }
 
   /// Takes what it can of its banks, up to `most` accesses a cycle.
   void compete(Arbiter& arbiter, double most = 1) {
@@ -86,13 +82,21 @@ class Lane {
   void consume(double accesses) {
     left_ -= accesses;
     if (!done() && left_ < kNegligible) {
-      begin(bursts_.subspan(1));
+      go_on_with(bursts_.subspan(1));
     }
   }
 
  private:
+  void go_on_with(std::span<const Burst> bursts) {
+    bursts_ = bursts;
+    left_ = done() ? 0 : burst().cycles;
+    later_ -= left_;
+    speed_ = 0;
+  }
+
   std::span<const Burst> bursts_;
-  double left_ = 0;
+  double left_ = 0;   // of this burst
+  double later_ = 0;  // in those after it
   double speed_ = 0;
 };
 
