@@ -23,6 +23,12 @@ std::string describe(const YamlNode& node) {
   return "nothing";
 }
 
+Words::const_iterator find_word(const Words& words, std::string_view word, Case letters) {
+  return std::ranges::find_if(words, [&](std::string_view one) {
+    return letters == Case::Kept ? one == word : same_word(one, word);
+  });
+}
+
 }  // namespace
 
 Field Field::called(std::string key) const {
@@ -37,18 +43,27 @@ Field Field::with(const Parameters& parameters) const {
   return field;
 }
 
-void Field::allow_keys(const Words& allowed) const {
+void Field::allow_keys(const Words& allowed, Case letters) const {
   const auto choices = [&] { return allowed.empty() ? "no keys" : one_of(allowed); };
   if (!is_map() && !is_null()) {
     expected("a map with " + choices());
   }
+  std::vector<const YamlNode*> given(allowed.size());
   for (const YamlNode& member : node_->children) {
-    if (std::ranges::find(allowed, member.key) == allowed.end()) {
+    const auto key = find_word(allowed, member.key, letters);
+    if (key == allowed.end() && member.is_aliased && !near_miss(member.key, allowed)) {
+      continue;
+    }
+    if (key == allowed.end()) {
       const std::string hint = member.key.find(':') == std::string::npos
                                    ? suggestion(member.key, allowed)
                                    : " (a space must follow the colon)";
       Field(member).called(key_).refuse(
           fmt::format("unknown key {}{}; expected {}", quote(member.key), hint, choices()));
+    }
+    if (const YamlNode* first = std::exchange(given[key - allowed.begin()], &member)) {
+      refuse_at(member.place, fmt::format("the key {} is given twice; the first is {} at {}",
+                                          quote(member.key), quote(first->key), first->place));
     }
   }
 }
@@ -65,8 +80,13 @@ Words Field::keys() const {
 }
 
 std::optional<Field> Field::find(std::string_view key) const {
-  const auto member = std::ranges::find(node_->children, key, &YamlNode::key);
-  if (!is_map() || member == node_->children.end()) {
+  const std::vector<YamlNode>& members = node_->children;
+  auto member = std::ranges::find(members, key, &YamlNode::key);
+  if (member == members.end()) {
+    member = std::ranges::find_if(members,
+                                  [key](const YamlNode& one) { return same_word(one.key, key); });
+  }
+  if (!is_map() || member == members.end()) {
     return std::nullopt;
   }
   return child(*member, key_of(key));
@@ -108,20 +128,17 @@ Count Field::integer(Count least, Count most) const {
 }
 
 bool Field::boolean() const {
-  const auto is_any = [this](const Words& words) {
-    return std::ranges::any_of(words, [this](std::string_view word) { return is(word); });
-  };
-  if (is_any({"true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON"})) {
+  if (is_one_of(text(), {"true", "yes", "on"})) {
     return true;
   }
-  if (!is_any({"false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF"})) {
+  if (!is_one_of(text(), {"false", "no", "off"})) {
     expected("true or false");
   }
   return false;
 }
 
-std::size_t Field::choice(const Words& words) const {
-  const auto word = std::ranges::find(words, text());
+std::size_t Field::choice(const Words& words, Case letters) const {
+  const auto word = find_word(words, text(), letters);
   if (!is_scalar() || word == words.end()) {
     refuse(fmt::format("found {}{}; expected {}", describe(*node_), suggestion(text(), words),
                        one_of(words)));

@@ -14,6 +14,9 @@ namespace chiplane::config {
 
 class Field;
 
+/// The words of a format may be in any letter case, and the names that a user chose may not.
+enum class Case { Ignored, Kept };
+
 /// What each `$name` stands for.
 using Parameters = std::map<std::string, Field, std::less<>>;
 
@@ -34,11 +37,13 @@ class Field {
   bool is_scalar() const { return node_->kind == YamlNode::Kind::Scalar; }
   bool is_list() const { return node_->kind == YamlNode::Kind::List; }
   bool is_map() const { return node_->kind == YamlNode::Kind::Map; }
-  bool is(std::string_view word) const { return is_scalar() && node_->text == word; }
+  bool is(std::string_view word) const { return is_scalar() && same_word(node_->text, word); }
 
-  /// Requires a map with no other keys than these. A null is an empty map.
-  void allow_keys(const Words& allowed) const;
+  /// Requires a map with no other keys than these, but for any that only holds anchors. A null is
+  /// an empty map.
+  void allow_keys(const Words& allowed, Case letters = Case::Ignored) const;
   Words keys() const;
+  /// The member with exactly this key, or else with this key in another letter case.
   std::optional<Field> find(std::string_view key) const;
   /// A member that must be there.
   Field at(std::string_view key) const;
@@ -53,7 +58,7 @@ class Field {
   Count integer(Count least, Count most) const;
   bool boolean() const;
   /// The index of the value among `words`.
-  std::size_t choice(const Words& words) const;
+  std::size_t choice(const Words& words, Case letters = Case::Ignored) const;
 
   /// Throws "place: key: found ...; expected `what`".
   [[noreturn]] void expected(std::string_view what) const;

@@ -82,20 +82,29 @@ std::string one_of(const Words& words) {
   return list;
 }
 
-std::string suggestion(std::string_view word, const Words& candidates) {
+std::optional<std::string_view> near_miss(std::string_view word, const Words& candidates) {
   if (word.empty() || word.size() > kLongestQuote) {
-    return {};
+    return std::nullopt;
   }
-  std::string best;
+  std::optional<std::string_view> best;
   std::size_t best_distance = (word.size() + 1) / 3 + 1;
   for (const std::string_view candidate : candidates) {
+    const auto [shorter, longer] = std::minmax({word.size(), candidate.size()});
+    if (longer - shorter >= best_distance) {
+      continue;
+    }
     const std::size_t distance = edit_distance(word, candidate);
     if (distance < best_distance) {
-      best = fmt::format(" (did you mean {}?)", quote(candidate));
+      best = candidate;
       best_distance = distance;
     }
   }
   return best;
+}
+
+std::string suggestion(std::string_view word, const Words& candidates) {
+  const auto meant = near_miss(word, candidates);
+  return meant ? fmt::format(" (did you mean {}?)", quote(*meant)) : "";
 }
 
 void refuse_at(std::string_view place, std::string_view problem) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "config/text.hpp"
 
 namespace chiplane::config {
-
-using Words = std::vector<std::string_view>;
 
 /// The text with control characters, invisible characters and invalid UTF-8 spelt as escapes.
 std::string printable(std::string_view text);
@@ -17,7 +17,10 @@ std::string quote(std::string_view text);
 /// "a, b or c".
 std::string one_of(const Words& words);
 
-/// " (did you mean 'width'?)" if a candidate is close to `word`, and otherwise nothing.
+/// The candidate that `word` most resembles, if any is close.
+std::optional<std::string_view> near_miss(std::string_view word, const Words& candidates);
+
+/// " (did you mean 'width'?)" if `word` is a near miss, and otherwise nothing.
 std::string suggestion(std::string_view word, const Words& candidates);
 
 /// Throws an `InputError` that reads "place: problem".

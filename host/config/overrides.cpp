@@ -13,13 +13,6 @@ namespace {
 constexpr std::string_view kPlace = "--set";
 constexpr std::size_t kLongestKey = 100;
 
-std::string trimmed(std::string_view text) {
-  const std::size_t start = text.find_first_not_of(' ');
-  return start == std::string_view::npos
-             ? std::string()
-             : std::string(text.substr(start, text.find_last_not_of(' ') + 1 - start));
-}
-
 std::string as_typed(const Override& setting) { return setting.key + '=' + setting.value; }
 
 [[noreturn]] void refuse_form(std::string_view found) {
@@ -47,8 +40,8 @@ Override parse_override(std::string_view key_equals_value) {
   if (equals == std::string_view::npos) {
     refuse_form(key_equals_value);
   }
-  Override setting{trimmed(key_equals_value.substr(0, equals)),
-                   trimmed(key_equals_value.substr(equals + 1))};
+  Override setting{std::string(config::trimmed(key_equals_value.substr(0, equals))),
+                   std::string(config::trimmed(key_equals_value.substr(equals + 1)))};
   if (setting.key.empty() || setting.value.empty()) {
     refuse_form(key_equals_value);
   }
@@ -56,7 +49,7 @@ Override parse_override(std::string_view key_equals_value) {
 }
 
 bool is_for_workload(const Override& setting) {
-  return setting.key == "workload" || setting.key.starts_with("workload.");
+  return config::same_word(setting.key.substr(0, setting.key.find('.')), "workload");
 }
 
 config::YamlNode to_node(const Override& setting) {

@@ -35,7 +35,7 @@ const Dimension& sizes() {
       "a size",
       {{"B"}, {"KiB", 0, 10}, {"MiB", 0, 20}, {"GiB", 0, 30}, {"TiB", 0, 40}},
       {{"kB", 3}, {"KB", 3}, {"MB", 6}, {"GB", 9}, {"TB", 12}},
-      "B, KiB, MiB, GiB, TiB, kB, MB, GB or TB"};
+      "B, KiB, MiB, GiB, TiB, kB, MB, GB or TB, with a capital B for bytes"};
   return dimension;
 }
 
@@ -88,6 +88,13 @@ std::string_view without_leading_space(std::string_view text) {
   return text;
 }
 
+/// Case tells bits from bytes, and a rate in one case throughout could be either.
+bool is_spelt(const Unit& unit, std::string_view text) {
+  const bool is_case_free = unit.name.find_first_of("b/") == std::string_view::npos &&
+                            text.find('b') == std::string_view::npos;
+  return is_case_free ? same_word(unit.name, text) : unit.name == text;
+}
+
 std::optional<double> parse(std::string_view text, const Dimension& dimension) {
   std::string_view rest = text;
   const auto number = take_number(rest);
@@ -95,7 +102,7 @@ std::optional<double> parse(std::string_view text, const Dimension& dimension) {
     return number;
   }
   for (const Unit& unit : dimension.written + dimension.also_read) {
-    if (unit.name == without_leading_space(rest)) {
+    if (is_spelt(unit, without_leading_space(rest))) {
       const auto value = take_number(text, unit.tens);
       return value ? std::optional(std::ldexp(*value, unit.twos)) : std::nullopt;
     }

@@ -1,57 +1,80 @@
 #include "config/system_file.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "config/document.hpp"
+#include "config/format.hpp"
+#include "config/scalesim_system.hpp"
 #include "config/system_keys.hpp"
+#include "config/text_file.hpp"
 
 namespace chiplane {
 namespace {
 
-using config::Document;
 using config::Field;
+using config::Source;
+using config::TextFormat;
 using config::YamlNode;
 
 constexpr std::size_t kLongestChain = 32;
 constexpr Count kMostWeightsLoaded = 4096;  // in a cycle
 
 /// The roots of the files and overrides that make up a system. A later one wins.
-using Sources = std::vector<YamlNode>;
+using Roots = std::vector<YamlNode>;
 
-bool same_file(const Document& a, const Document& b) {
+YamlNode parse_system(const Source& source, const Warn& warn) {
+  const std::string text = config::decode_text(source.bytes, source.name);
+  switch (config::format_of(text, source)) {
+    case TextFormat::Yaml: return config::parse_document("system", text, source.name);
+    case TextFormat::Darknet:
+      config::refuse_at(source.name,
+                        "found a Darknet network, which is a workload; expected a system");
+    case TextFormat::ScaleSimTopology:
+      config::refuse_at(
+          source.name,
+          "found a table, such as a SCALE-Sim topology, which is a workload; expected a system");
+    case TextFormat::ScaleSimConfig:
+    case TextFormat::OtherIni: break;
+  }
+  config::ScaleSimSystem system = config::read_scalesim_system(text, source.name);
+  std::ranges::for_each(system.warnings, warn);
+  return std::move(system.root);
+}
+
+bool same_file(const Source& a, const Source& b) {
   std::error_code ignored;
   return a.file && b.file && std::filesystem::equivalent(*a.file, *b.file, ignored);
 }
 
-Document open_base(const Document& child, const Field& extends) {
+Source open_base(const Source& child, const Field& extends) {
   if (extends.text().empty() || extends.text().find('\0') != std::string::npos) {
     extends.expected("a system preset or a file");
   }
   if (!child.file) {
     return config::open_preset("system", extends);
   }
-  return config::open_document("system", extends.text(), child.file->parent_path(),
-                               extends.place() + ": extends");
+  return config::open_source("system", extends.text(), child.file->parent_path(),
+                             extends.place() + ": extends");
 }
 
-Sources read_files(const std::string& file_or_preset) {
+Roots read_files(const Source& first, const Warn& warn) {
   config::Words keys = config::with_document_keys(config::system_keys());
   keys.emplace_back("extends");
 
-  std::vector<Document> chain;
-  chain.push_back(config::open_document("system", file_or_preset));
-  while (true) {
-    const Field root(chain.back().root);
+  Roots roots;
+  for (std::vector<Source> chain = {first};;) {
+    const Field root(*roots.insert(roots.begin(), parse_system(chain.back(), warn)));
     root.allow_keys(keys);
     const auto extends = root.find("extends");
     if (!extends) {
-      break;
+      return roots;
     }
-    Document base = open_base(chain.back(), *extends);
-    if (std::ranges::any_of(chain, [&](const Document& seen) { return same_file(seen, base); })) {
+    Source base = open_base(chain.back(), *extends);
+    if (std::ranges::any_of(chain, [&](const Source& seen) { return same_file(seen, base); })) {
       extends->refuse(config::quote(extends->text()) + " leads back to this file, in a cycle");
     }
     if (chain.size() == kLongestChain) {
@@ -59,19 +82,13 @@ Sources read_files(const std::string& file_or_preset) {
     }
     chain.push_back(std::move(base));
   }
-
-  Sources sources;
-  for (Document& document : chain) {
-    sources.insert(sources.begin(), std::move(document.root));
-  }
-  return sources;
 }
 
-/// The value in force of a key that some source is known to give.
-Field last_given(const Sources& sources, const config::Words& path) {
+/// The value in force of a key that some root is known to give.
+Field last_given(const Roots& roots, const config::Words& path) {
   std::optional<Field> last;
-  for (const YamlNode& source : sources) {
-    std::optional<Field> field(source);
+  for (const YamlNode& root : roots) {
+    std::optional<Field> field(root);
     for (const std::string_view key : path) {
       field = field ? field->find(key) : std::nullopt;
     }
@@ -81,17 +98,17 @@ Field last_given(const Sources& sources, const config::Words& path) {
 }
 
 /// Rules that tie keys together hold only for the finished system. The defaults break none.
-void check_together(const SystemSpec& system, const Sources& sources) {
+void check_together(const SystemSpec& system, const Roots& roots) {
   const ArraySpec& array = system.chip.array;
   const Count most_rows = std::min(array.rows, kMostWeightsLoaded / array.cols);
   if (array.load_rows > most_rows) {
-    last_given(sources, {"chip", "array", "load_rows"})
+    last_given(roots, {"chip", "array", "load_rows"})
         .expected(fmt::format(
             "1 to {} for a {} x {} array, which loads at most its rows and {} weights a cycle",
             most_rows, array.rows, array.cols, kMostWeightsLoaded));
   }
   if (!system.mapping.resident_weights && !system.chip.dram) {
-    last_given(sources, {"mapping", "resident_weights"})
+    last_given(roots, {"mapping", "resident_weights"})
         .expected("true, since chip.dram is none and weights can stream only from DRAM");
   }
 }
@@ -103,21 +120,31 @@ SystemSpec default_system() {
 
 }  // namespace
 
-SystemSpec load_system(const std::string& file_or_preset, const std::vector<Override>& overrides) {
+void warn_on_standard_error(const std::string& warning) {
+  fmt::print(stderr, "chiplane: warning: {}\n", warning);
+}
+
+SystemSpec load_system(const std::string& file_or_preset, const std::vector<Override>& overrides,
+                       const Warn& warn) {
+  return read_system(config::open_source("system", file_or_preset), overrides, warn);
+}
+
+SystemSpec read_system(const Source& source, const std::vector<Override>& overrides,
+                       const Warn& warn) {
   config::Words override_keys = config::system_keys();
   override_keys.emplace_back("workload");
 
-  Sources sources = read_files(file_or_preset);
+  Roots roots = read_files(source, warn);
   for (const Override& setting : overrides) {
     if (!is_for_workload(setting)) {
-      Field(sources.emplace_back(to_node(setting))).allow_keys(override_keys);
+      Field(roots.emplace_back(to_node(setting))).allow_keys(override_keys);
     }
   }
   SystemSpec system = default_system();
-  for (const YamlNode& source : sources) {
-    config::apply_system(Field(source), system);
+  for (const YamlNode& root : roots) {
+    config::apply_system(Field(root), system);
   }
-  check_together(system, sources);
+  check_together(system, roots);
   return system;
 }
 

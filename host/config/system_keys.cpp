@@ -7,6 +7,7 @@
 #include "config/document.hpp"
 #include "config/number.hpp"
 #include "config/quantity.hpp"
+#include "config/source.hpp"
 
 namespace chiplane::config {
 namespace {
@@ -113,7 +114,7 @@ Count code_bits(std::string_view text) {
   Count bits = 0;
   const char* end = text.data() + text.size();
   const std::string_view rest(std::from_chars(text.data() + start, end, bits).ptr, end);
-  return rest.empty() || rest == "b" || rest == " " ? bits : 0;
+  return rest.empty() || same_word(rest, "b") || rest == " " ? bits : 0;
 }
 
 Encoding read_encoding(const Field& field) {
@@ -219,8 +220,9 @@ void apply_system(const Field& root, SystemSpec& system) {
 }
 
 LinkSpec link_preset(const Field& name) {
-  const Document preset = open_preset("link", name);
-  const Field root(preset.root);
+  const Source preset = open_preset("link", name);
+  const YamlNode document = parse_document("link", preset.bytes, preset.name);
+  const Field root(document);
   root.allow_keys(with_document_keys(link_keys()));
   LinkSpec link;
   apply_link_keys(root, link);

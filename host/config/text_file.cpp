@@ -63,28 +63,20 @@ std::string to_utf8(std::string_view bytes, const WideEncoding& encoding) {
   return bytes.empty() ? text : text + '\xFF';
 }
 
-std::string read_bytes(const std::filesystem::path& file, const std::string& name) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) {
-    refuse_at(name, "found a directory; expected a YAML file");
-  }
-  std::ifstream stream(file, std::ios::binary);
-  // The size on disk is not asked for, since a pipe has none.
-  std::string bytes(kLargestFile + 1, '\0');
-  stream.read(bytes.data(), kLargestFile + 1);
-  if (!stream.is_open() || stream.bad()) {
-    refuse_at(name, "cannot be read: " + std::generic_category().message(errno));
-  }
-  if (stream.gcount() > kLargestFile) {
-    refuse_at(name, "too large; expected a YAML file of at most " + exact_size(kLargestFile));
-  }
-  bytes.resize(stream.gcount());
-  return bytes;
+/// Text copied from a web page or a spreadsheet has these where it shows spaces.
+bool is_unusual_space(char32_t code) {
+  return code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x3000;
 }
 
-std::string normalised(std::string_view text, const std::string& name) {
+/// Editors save comments in all sorts of code pages, and nothing reads a comment.
+bool ends_in_comment(std::string_view text) {
+  const std::size_t last = text.find_last_of("#\n");
+  return last != std::string_view::npos && text[last] == '#';
+}
+
+std::string normalised(std::string_view text, std::string_view name) {
   if (text.find('\0') != std::string_view::npos) {
-    refuse_at(name, "found a binary file; expected YAML text");
+    refuse_at(name, "found a binary file; expected text");
   }
   std::string result;
   const auto place = [&] {
@@ -94,18 +86,20 @@ std::string normalised(std::string_view text, const std::string& name) {
     const std::string_view first_byte = text.substr(0, 1);
     const auto character = take_character(text);
     if (!character) {
-      refuse_at(place(), fmt::format("found the byte {}, which is not valid UTF-8; save the file "
-                                     "as UTF-8",
-                                     printable(first_byte)));
-    }
-    if (*character == '\r') {
+      if (!ends_in_comment(result)) {
+        refuse_at(place(), fmt::format("found the byte {}, which is not valid UTF-8; save the file "
+                                       "as UTF-8",
+                                       printable(first_byte)));
+      }
+      result += '#';
+    } else if (*character == '\r') {
       result += text.starts_with('\n') ? "" : "\n";
     } else if (*character < ' ' && *character != '\n' && *character != '\t') {
-      refuse_at(place(), fmt::format("found the control character {}; expected YAML text",
+      refuse_at(place(), fmt::format("found the control character {}; expected text",
                                      printable(first_byte)));
-    } else if (*character == 0xA0) {
-      result += ' ';  // text copied from a web page has no-break spaces where it shows spaces
-    } else if (*character != 0xFEFF) {
+    } else if (is_unusual_space(*character)) {
+      result += ' ';
+    } else if (*character != 0xFEFF && *character != 0x200B) {
       append_character(result, *character);
     }
   }
@@ -114,9 +108,35 @@ std::string normalised(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-std::string read_text_file(const std::filesystem::path& file) {
+std::string read_start(const std::filesystem::path& file) {
   const std::string name = printable(file.string());
-  const std::string bytes = read_bytes(file, name);
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) {
+    refuse_at(name, "found a directory; expected a file");
+  }
+  std::ifstream stream(file, std::ios::binary);
+  // The size on disk is not asked for, since a pipe has none.
+  std::string bytes;
+  std::array<char, 16 * kKiB> block{};
+  while (stream && std::ssize(bytes) <= kLargestFile) {
+    stream.read(block.data(), block.size());
+    bytes.append(block.data(), stream.gcount());
+  }
+  if (!stream.is_open() || stream.bad()) {
+    refuse_at(name, "cannot be read: " + std::generic_category().message(errno));
+  }
+  return bytes;
+}
+
+std::string decode_text(std::string_view bytes, std::string_view name) {
+  if (std::ssize(bytes) > kLargestFile) {
+    refuse_at(name, "too large; expected a text file of at most " + exact_size(kLargestFile));
+  }
+  if (bytes.starts_with("PK\3\4")) {
+    refuse_at(name,
+              "found a zip archive, such as a spreadsheet or a PyTorch checkpoint; export it "
+              "as CSV or ONNX");
+  }
   for (const WideEncoding& encoding : kWideEncodings) {
     if (is_in(bytes, encoding)) {
       return normalised(to_utf8(bytes, encoding), name);

@@ -1,9 +1,9 @@
 #include "config/yaml.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -13,24 +13,27 @@
 #include <yaml-cpp/parser.h>
 
 #include "config/message.hpp"
+#include "config/yaml_text.hpp"
 
 namespace chiplane::config {
 namespace {
 
 constexpr std::size_t kDeepestNesting = 32;
-constexpr std::size_t kMostValues = 250'000;
 constexpr std::size_t kMostText = 16 << 20;
+constexpr std::size_t kLongestRootKey = 100;
 constexpr std::string_view kMergeKey = "<<";
-
-/// Gives the place of a line, counted from 0.
-using Locator = std::function<std::string(int)>;
 
 /// Builds nodes from yaml-cpp's events. Its own tree would hide duplicate keys, merges and cycles.
 class TreeBuilder final : public YAML::EventHandler {
  public:
   explicit TreeBuilder(Locator locate) : locate_(std::move(locate)) {}
 
-  YamlNode take_root() { return std::exchange(root_, {}); }
+  YamlNode take_root() {
+    for (YamlNode& member : root_.children) {
+      member.is_aliased = aliased_root_keys_.contains(member.key);
+    }
+    return std::exchange(root_, {});
+  }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
@@ -49,8 +52,9 @@ class TreeBuilder final : public YAML::EventHandler {
     if (target == anchors_.end()) {
       refuse_at(locate_(mark.line), "this alias is inside the value that it stands for");
     }
-    charge(target->second, locate_(mark.line), open_.size());
-    YamlNode copy = target->second;
+    charge(target->second.node, locate_(mark.line), open_.size());
+    aliased_root_keys_.insert(target->second.root_key);
+    YamlNode copy = target->second.node;
     copy.place = locate_(mark.line);
     add(std::move(copy), YAML::NullAnchor);
   }
@@ -77,6 +81,11 @@ class TreeBuilder final : public YAML::EventHandler {
     YamlNode merged;  // the value of `<<`
   };
 
+  struct Anchored {
+    YamlNode node;
+    std::string root_key;  // of the member of the root that holds it
+  };
+
   YamlNode make(YamlNode::Kind kind, const YAML::Mark& mark, const std::string& tag = {},
                 const std::string& text = {}) {
     YamlNode node{.kind = kind, .place = locate_(mark.line), .text = text};
@@ -93,10 +102,10 @@ class TreeBuilder final : public YAML::EventHandler {
       refuse_at(place, fmt::format("nested more than {} levels deep", kDeepestNesting));
     }
     text_ += node.key.size() + node.text.size();
-    if (++values_ > kMostValues || text_ > kMostText) {
+    if (++values_ > kMostYamlValues || text_ > kMostText) {
       refuse_at(place, fmt::format("too large; with aliases expanded, the limits are {} keys and "
                                    "values, and {} MiB of text",
-                                   kMostValues, kMostText >> 20));
+                                   kMostYamlValues, kMostText >> 20));
     }
     for (const YamlNode& child : node.children) {
       charge(child, place, depth + 1);
@@ -106,7 +115,9 @@ class TreeBuilder final : public YAML::EventHandler {
   void add(YamlNode node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
       charge(node, node.place, open_.size());
-      anchors_[anchor] = node;
+      anchors_[anchor] = {node, !open_.empty() && open_.front().key
+                                    ? open_.front().key->text.substr(0, kLongestRootKey)
+                                    : ""};
     }
     if (open_.empty()) {
       root_ = std::move(node);
@@ -170,29 +181,11 @@ class TreeBuilder final : public YAML::EventHandler {
   Locator locate_;
   YamlNode root_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, YamlNode> anchors_;  // of finished values only
+  std::map<YAML::anchor_t, Anchored> anchors_;  // of finished values only
+  std::set<std::string> aliased_root_keys_;
   std::size_t values_ = 0;
   std::size_t text_ = 0;
 };
-
-/// yaml-cpp takes such a tab for something else, or blames another line. JSON may have them.
-void refuse_tab_indentation(const std::string& text, const Locator& locate) {
-  std::istringstream lines(text);
-  bool is_first = true;
-  std::string line;
-  for (int number = 0; std::getline(lines, line); ++number) {
-    const std::size_t start = line.find_first_not_of(" \t");
-    if (start == std::string::npos || line[start] == '#') {
-      continue;
-    }
-    if (std::exchange(is_first, false) && line[start] == '{') {
-      return;
-    }
-    if (line.find('\t') < start) {
-      refuse_at(locate(number), "this line is indented with a tab; YAML allows only spaces");
-    }
-  }
-}
 
 /// yaml-cpp's words alone seldom show the fault, so the line that it stopped at goes with them.
 std::string explain(const YAML::Exception& error, const std::string& text) {
@@ -208,9 +201,7 @@ std::string explain(const YAML::Exception& error, const std::string& text) {
 }
 
 YamlNode parse(std::string_view whole_text, const Locator& locate) {
-  // yaml-cpp notices an unclosed quote only when no line break ends the text.
-  const std::string text(whole_text.substr(0, whole_text.find_last_not_of(" \t\n") + 1));
-  refuse_tab_indentation(text, locate);
+  const std::string text = prepare_yaml(whole_text, locate);
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);

@@ -15,6 +15,7 @@ struct YamlNode {
   std::string key;    // of a member of a map; no two are alike
   std::string text;   // of a scalar
   std::vector<YamlNode> children;
+  bool is_aliased = false;  // of a member of the root: an alias stands for it, or for a part of it
 };
 
 /// Parses a text of one document, whose nodes get the place "source:line". Throws `InputError`.

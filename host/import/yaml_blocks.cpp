@@ -45,7 +45,7 @@ config::Parameters LayerBlock::bind(const Field& use, bool is_first) const {
   config::Parameters values = defaults_;
   const auto take = [&](std::string_view key) {
     if (const auto given = use.find(key)) {
-      given->allow_keys(names_);
+      given->allow_keys(names_, config::Case::Kept);
       for (const std::string_view name : given->keys()) {
         values.insert_or_assign(std::string(name), given->at(name));
       }
@@ -79,7 +79,7 @@ const LayerBlock& LayerBlocks::used_by(const Field& use) const {
   if (blocks_.empty()) {
     name.expected("a block defined under 'blocks', and this file has none");
   }
-  return blocks_[name.choice(names_)];
+  return blocks_[name.choice(names_, config::Case::Kept)];
 }
 
 }  // namespace chiplane

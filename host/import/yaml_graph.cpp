@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
+#include "import/text_workload.hpp"
 #include "import/yaml_blocks.hpp"
 #include "import/yaml_layer.hpp"
-#include "spec/error.hpp"
 
 namespace chiplane {
 namespace {
@@ -44,7 +44,7 @@ std::vector<std::string> names_of(const std::vector<Field>& entries) {
       entry.expected("a layer, such as {op: dense, out: 10}");
     }
     if (const auto name = entry.find("name")) {
-      if (name->is("input")) {
+      if (name->text() == "input") {
         name->refuse("'input' is reserved for the input; choose another name");
       }
       given.insert(name->name());
@@ -118,11 +118,7 @@ class GraphReader {
     Layer layer = read_layer(entry, builder_.model().layers[inputs.front()].shape);
     layer.name = name;
     layer.inputs = inputs;
-    try {
-      return builder_.append(std::move(layer));
-    } catch (const InputError& error) {
-      config::refuse_at(entry.place(), error.what());
-    }
+    return append_at(entry.place(), builder_, std::move(layer));
   }
 
   LayerId expand(const LayerBlock& block, const Field& use, const std::string& name,
@@ -161,13 +157,13 @@ class GraphReader {
     if (name.text().empty()) {
       name.expected("the name of an earlier layer, or input");
     }
-    if (name.is("input")) {
-      return scopes_.front().input;
-    }
     for (const Scope& scope : scopes_) {
       if (const auto found = tensors_.find(scope.prefix + name.text()); found != tensors_.end()) {
         return found->second.id;
       }
+    }
+    if (name.is("input")) {
+      return scopes_.front().input;
     }
     name.refuse(fmt::format("no earlier layer is named {}{}", quote(name.text()),
                             config::suggestion(name.text(), visible_names())));

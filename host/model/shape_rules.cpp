@@ -156,14 +156,22 @@ Shape with_channels(Shape shape, Count channels) {
   return shape;
 }
 
+std::string mismatch(const Shape& a, const Shape& b) {
+  if (a.height != b.height) {
+    return fmt::format("{} rows with {}", a.height, b.height);
+  }
+  return a.width != b.width ? fmt::format("{} columns with {}", a.width, b.width)
+                            : fmt::format("{} planes with {}", a.planes, b.planes);
+}
+
 Shape concat_shape(const Model& model, const Layer& concat) {
   const Seen first = seen_by(model, concat, 0);
   Count channels = 0;
   for (std::size_t n = 0; n < concat.inputs.size(); ++n) {
     const Seen input = seen_by(model, concat, n);
     if (with_channels(input.shape, 1) != with_channels(first.shape, 1)) {
-      throw InputError(fmt::format("cannot join {} and {}; their heights and widths must be equal",
-                                   describe(first), describe(input)));
+      throw InputError(fmt::format("cannot join {} and {}; a concat would join {}", describe(first),
+                                   describe(input), mismatch(first.shape, input.shape)));
     }
     channels += input.shape.channels;
   }

@@ -70,6 +70,22 @@ TEST_CASE("quantities are exact in every unit") {
   CHECK(edge_with({"link.encoding=8b/10b"}).link.bandwidth().bytes_per_second == 12.8e9);
 }
 
+TEST_CASE("letter case matters only where it tells bits from bytes") {
+  const SystemSpec shouted = from_text(
+      "EXTENDS: Edge\nChip: {CLOCK: 2 ghz, SRAM: {Size: 8 MIB}, DRAM: NONE, array: {Kind: Tree}}\n"
+      "Link: {Topology: CHAIN, latency: 5 NS, encoding: 8B/10B}\nHost_Link: PCIe4-X16\n"
+      "mapping: {cuts: [Fc1], Resident_Weights: tRue}");
+  CHECK(to_json(shouted).dump() ==
+        to_json(edge_with({"chip.clock=2GHz", "chip.sram.size=8MiB", "chip.dram=none",
+                           "link.latency=5ns", "link.encoding=8/10", "mapping.cuts=[Fc1]"}))
+            .dump());
+  CHECK(edge_with({"CHIPS=5", "Workload.Batch=2"}).chips == 5);
+  CHECK_THROWS_WITH(from_text("chips: 2\nChips: 3"),
+                    Contains("s.yaml:2: the key 'Chips' is given twice"));
+  CHECK_THROWS_WITH(edge_with({"chip.sram.size=8 mb"}), Contains("capital B for bytes"));
+  CHECK_THROWS_WITH(edge_with({"link.lane_rate=8 GB/S"}), Contains("for bits"));
+}
+
 TEST_CASE("overrides apply in order and leave the rest alone") {
   CHECK(edge_with({"chips=4", "workload.batch=8", "chips=3"}).chips == 3);
   CHECK_FALSE(edge_with({"chip.dram=none"}).chip.dram);

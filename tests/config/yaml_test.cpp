@@ -26,6 +26,10 @@ std::string widened(std::u16string_view text, bool big_endian) {
   return bytes;
 }
 
+std::string text_of(const std::filesystem::path& file) {
+  return decode_text(read_start(file), "f");
+}
+
 /// Nine levels of ten aliases each: a thousand million values.
 std::string alias_bomb() {
   std::string text = "a0: &a0 x\n";
@@ -68,7 +72,9 @@ TEST_CASE("YAML that would be misread or never end is refused") {
       {"a: 1\n---\na: 2", "f:3: found a second document"},
       {",", "stray text"},
       {"a: \"open\nb: 2\n", "never closed"},
-      {"a:\n\tb: 1", "f:2: this line is indented with a tab"},
+      {"a:\n\tb: 1\n  c: 2", "f:2: this line is indented with a tab, and f:3 with spaces"},
+      {std::string(2 << 20, '['), "too large"},
+      {'[' + std::string(1 << 20, ','), "too large"},
       {"a: !include other.yaml", "tags are not supported"},
       {"[a]: 1", "expected a word as the key"},
       {"```yaml\na: 1", "f:1: not valid YAML: unknown token, at '```yaml'"}};
@@ -82,6 +88,29 @@ TEST_CASE("document marks and JSON with tabs are read") {
     const YamlNode root = parse_yaml(text, "f");
     CHECK(Field(root).at("a").integer(0, 9) == 1);
   }
+}
+
+TEST_CASE("tabs may indent a whole file") {
+  const YamlNode root = parse_yaml("a:\n\t- b: 1\n\t  c: 2\n\t\n\t- b: 3\n\t\tc: 4\n", "f");
+  CHECK(Field(root).at("a").items().at(0).at("c").text() == "2");
+  CHECK(Field(root).at("a").items().at(1).at("c").place() == "f:6");
+}
+
+TEST_CASE("a spare key of the root may hold anchors that are used") {
+  const auto outcome = [](std::string_view text) {
+    const YamlNode root = parse_yaml(text, "f");
+    return refusal_of([&] { Field(root).allow_keys({"link", "host"}); });
+  };
+  CHECK(outcome("common: &c {x: 1}\nlink: {<<: *c}") == "accepted");
+  CHECK(outcome("x-parts: [&a 1, &b 2]\nlink: *b") == "accepted");
+  CHECK_THAT(outcome("common: &c {x: 1}\nlink: 2"), Contains("unknown key 'common'"));
+  CHECK_THAT(outcome("lnik: &c {x: 1}\nhost: *c"), Contains("did you mean 'link'"));
+}
+
+TEST_CASE("a comment may be in any code page") {
+  const YamlNode root = parse_yaml(decode_text("a: 1 # caf\xE9 \xB2\xE2\nb: 2", "f"), "f");
+  CHECK(Field(root).keys() == Words{"a", "b"});
+  CHECK(Field(root).at("a").text() == "1");
 }
 
 TEST_CASE("numbers are decimal in any locale") {
@@ -109,9 +138,9 @@ TEST_CASE("files are read however they were saved") {
        {text, "\xEF\xBB\xBF" + text, "a: \u00e9\U0001F600\r\nb:\u00a01\r"s,
         widened(u"\uFEFF" + wide, false), widened(u"\uFEFF" + wide, true), widened(wide, false),
         widened(wide, true)}) {
-    CHECK(read_text_file(dir.write("f", bytes)) == text);
+    CHECK(text_of(dir.write("f", bytes)) == text);
   }
-  CHECK(read_text_file(dir.write("f", "\xFF\xFE\0\0a\0\0\0"s)) == "a");
+  CHECK(text_of(dir.write("f", "\xFF\xFE\0\0a\0\0\0"s)) == "a");
 }
 
 TEST_CASE("what is not a small text file is refused") {
@@ -120,17 +149,17 @@ TEST_CASE("what is not a small text file is refused") {
       {"\x7F"
        "ELF\2\1\0\0"s,
        "found a binary file"},
-      {"a: 1\n# caf\xE9\n", "f:2: found the byte \\xe9, which is not valid UTF-8"},
+      {"# a\nb: caf\xE9\n", "f:2: found the byte \\xe9, which is not valid UTF-8"},
+      {"PK\3\4", "found a zip archive"},
       {"a: \xC0\xAF", "not valid UTF-8"},
       {"a: \xED\xA0\x80", "not valid UTF-8"},
       {widened(u"\uFEFFa: 1", false) + 'x', "not valid UTF-8"},
       {"a: \x1B[2J", "f:1: found the control character \\x1b"},
       {std::string(2 * kMiB + 1, '#'), "at most 2 MiB"}};
   for (const Refusal& bad : cases) {
-    CHECK_THAT(refusal_of([&] { read_text_file(dir.write("f", bad.input)); }),
-               Contains(bad.message));
+    CHECK_THAT(refusal_of([&] { text_of(dir.write("f", bad.input)); }), Contains(bad.message));
   }
-  CHECK_THAT(refusal_of([&] { read_text_file(dir.path()); }), Contains("found a directory"));
+  CHECK_THAT(refusal_of([&] { text_of(dir.path()); }), Contains("found a directory"));
 }
 
 TEST_CASE("a user's text reaches a message escaped and short") {

@@ -154,6 +154,52 @@ TEST_CASE("a nested block takes its parent's parameters and sees outer layers") 
   CHECK(model.layers.back().shape.channels == 5);
 }
 
+TEST_CASE("keys and words may be in any letter case, and names may not") {
+  const Model model = from_text(
+      "INPUT: [8, 8, 4]\nLayers:\n- {Name: a, OP: Conv, Out: 2, KERNEL: 3, Pad: SAME}\n"
+      "- {name: A, op: DENSE, out: 2, Activation: ReLU, From: Input}\n- {name: b, op: add, from: "
+      "[a, A]}");
+  CHECK(wiring(model) == Names{"a<input", "A<input", "b<a,A"});
+  CHECK(model.layers[2].activation == Activation::Relu);
+
+  const std::string unit = "unit: {params: {out: 1}, layers: [{op: dense, out: $out}]}";
+  CHECK_THROWS_WITH(from_layers("{block: Unit}", unit), Contains("did you mean 'unit'"));
+  CHECK_THROWS_WITH(from_layers("{block: unit, with: {Out: 2}}", unit),
+                    Contains("did you mean 'out'"));
+}
+
+TEST_CASE("a size at which shapes disagree is refused with one that works") {
+  const auto refusal_at = [](const std::string& size) {
+    return refusal_of([&] { load_workload("yolov3", {{"workload.input_size", size}}); });
+  };
+  CHECK_THAT(refusal_at("1920x1080"), Contains("would join 136 rows with 135") &&
+                                          Catch::EndsWith("workload.input_size=1920x1088"));
+  CHECK_THAT(refusal_at("1280x720"), Catch::EndsWith("1280x736"));
+  CHECK_THAT(refusal_at("420x300"), Catch::EndsWith("416x288"));
+}
+
+TEST_CASE("content decides the format, whatever the file is called") {
+  const TempDir dir;
+  for (const std::string name : {"w", "w.yaml", "w.cfg", "w.csv", "w.onnx"}) {
+    for (const char* text : {"# a, 1, 2, 3\ninput: [1, 6]\nlayers: [{op: dense, out: 7}]",
+                             "# layers: 1\n[net]\ninputs=6\n[connected]\noutput=7",
+                             "Network: mine\nLayer,M,N,K\nfc,1,7,6"}) {
+      INFO(name << ": " << text);
+      CHECK(load_workload(dir.write(name, text)).macs() == 42);
+    }
+  }
+}
+
+TEST_CASE("a file of another kind is called what it is") {
+  const std::vector<Refusal> cases = {
+      {"[general]\nrun_name = x\n[architecture_presets]\n", "found a SCALE-Sim configuration"},
+      {R"({"architectures": ["X"], "hidden_size": 8})", "found a Hugging Face config.json"},
+      {"chips: 2", "found a system file; expected a workload"}};
+  for (const Refusal& bad : cases) {
+    CHECK_THAT(refusal_of([&] { from_text(bad.input); }), Contains(bad.message));
+  }
+}
+
 TEST_CASE("a bad layer is refused with its place and cause") {
   const std::vector<Refusal> cases = {
       {"", "w.yaml:2: layers: found a list of 0"},
@@ -219,7 +265,7 @@ TEST_CASE("a workload has up to ten thousand layers") {
 
 TEST_CASE("a bad override or name of a workload is refused") {
   const std::vector<Refusal> cases = {
-      {"workload.phase=decode", "unknown key 'phase'; expected batch or input_size"},
+      {"workload.phase=decode", "unknown key 'phase'; expected batch, input_size"},
       {"workload.batch=0", "--set: workload.batch: found '0'"},
       {"workload.batch=65537", "from 1 to 65536"},
       {"workload.input_size=64", "expected WIDTHxHEIGHT"},

@@ -1,0 +1,138 @@
+#include "config/csv.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "config/message.hpp"
+
+namespace chiplane::config {
+namespace {
+
+constexpr std::string_view kSeparators = ",;\t|";
+constexpr std::size_t kMostRows = 100'000;
+constexpr std::size_t kMostColumns = 1'000;
+
+/// The cells of the text, were it split at `separator`, that hold only digits.
+std::size_t count_numbers(std::string_view text, char separator) {
+  std::size_t numbers = 0;
+  while (!text.empty()) {
+    std::string_view line = take_until(text, '\n');
+    while (!line.empty() && !line.starts_with('#')) {
+      const std::string_view cell = take_until(line, separator);
+      const bool is_number = cell.find_first_not_of("0123456789.\" \t") == std::string_view::npos &&
+                             cell.find_first_of("0123456789") != std::string_view::npos;
+      numbers += is_number ? 1 : 0;
+    }
+  }
+  return numbers;
+}
+
+/// Excel's first line `sep=;`. Once split it is a title, so it can stay in the text.
+char choose_separator(std::string_view text) {
+  constexpr std::string_view kHint = "sep=";
+  const std::string_view start = text.substr(text.starts_with('"') ? 1 : 0, kHint.size() + 1);
+  if (same_word(start.substr(0, kHint.size()), kHint) &&
+      kSeparators.find(start.back()) != std::string_view::npos) {
+    return start.back();
+  }
+  return std::ranges::max(kSeparators, {}, [text](char one) { return count_numbers(text, one); });
+}
+
+class CsvReader {
+ public:
+  CsvReader(std::string_view text, std::string_view source, char separator)
+      : rest_(text), source_(source), separator_(separator) {}
+
+  std::vector<CsvRow> read_rows() {
+    std::vector<CsvRow> rows;
+    for (; !rest_.empty(); ++line_) {
+      if (CsvRow row = read_row(); !row.cells.empty()) {
+        rows.push_back(std::move(row));
+      }
+      if (rows.size() > kMostRows) {
+        refuse(fmt::format("a table has at most {} rows", kMostRows));
+      }
+      take_until(rest_, '\n');
+    }
+    return rows;
+  }
+
+ private:
+  /// Stops at the end of the line, or at a comment.
+  CsvRow read_row() {
+    CsvRow row{line_};
+    skip_spaces();
+    // A lone # heads a column of row numbers.
+    if (rest_.starts_with("//") || (take('#') && !rest_.starts_with(separator_))) {
+      return row;
+    }
+    for (std::size_t column = 0; column == 0 || take(separator_); ++column) {
+      if (std::string cell = read_cell(); !cell.empty()) {
+        if (column >= kMostColumns) {
+          refuse(fmt::format("a table has at most {} columns", kMostColumns));
+        }
+        row.cells.resize(column);
+        row.cells.push_back(std::move(cell));
+      }
+    }
+    return row;
+  }
+
+  std::string read_cell() {
+    skip_spaces();
+    std::string cell = take('"') ? read_quoted() : "";
+    while (!rest_.empty() && rest_.front() != separator_ && rest_.front() != '\n') {
+      cell += rest_.front();
+      rest_.remove_prefix(1);
+    }
+    return std::string(trimmed(cell));
+  }
+
+  std::string read_quoted() {
+    std::string cell;
+    while (true) {
+      if (rest_.find('"') == std::string_view::npos) {
+        refuse("a quote is opened here, and never closed");
+      }
+      cell += take_until(rest_, '"');
+      if (!take('"')) {
+        break;
+      }
+      cell += '"';
+    }
+    line_ += std::ranges::count(cell, '\n');
+    std::ranges::replace(cell, '\n', ' ');
+    return cell;
+  }
+
+  void skip_spaces() {
+    while (take(' ') || (separator_ != '\t' && take('\t'))) {
+    }
+  }
+
+  bool take(char wanted) {
+    const bool is_next = rest_.starts_with(wanted);
+    rest_.remove_prefix(is_next ? 1 : 0);
+    return is_next;
+  }
+
+  [[noreturn]] void refuse(std::string_view problem) const {
+    refuse_at(fmt::format("{}:{}", source_, line_), problem);
+  }
+
+  std::string_view rest_;
+  std::string_view source_;
+  char separator_;
+  std::size_t line_ = 1;
+};
+
+}  // namespace
+
+CsvTable parse_csv(std::string_view text, std::string_view source) {
+  const char separator = choose_separator(text);
+  return {separator, CsvReader(text, source, separator).read_rows()};
+}
+
+}  // namespace chiplane::config
