@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(chiplane VERSION 0.1.0 LANGUAGES CXX)
 
 option(CHIPLANE_TESTS "Build the tests, test benches and benchmarks" ON)
+option(CHIPLANE_FUZZ "Build the libFuzzer targets, with sanitizers throughout; needs Clang" OFF)
 option(CHIPLANE_WERROR "Treat compiler warnings as errors" ON)
 
 include(cmake/Toolchain.cmake)
@@ -9,6 +10,10 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(systemc)
 add_subdirectory(host)
+
+if(CHIPLANE_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 if(CHIPLANE_TESTS)
   enable_testing()

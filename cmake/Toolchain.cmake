@@ -21,6 +21,12 @@ target_compile_options(chiplane_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   $<$<BOOL:${CHIPLANE_WERROR}>:-Werror>)
 
+if(CHIPLANE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+    -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # chiplane_library(FOLDER [DEPENDENCY...]) builds FOLDER/*.cpp as chiplane_FOLDER.
 function(chiplane_library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)

@@ -23,6 +23,10 @@ chiplane_tests(reference chiplane_reference chiplane_import)
 chiplane_tests(compiler chiplane_compiler chiplane_import)
 chiplane_tests(runtime chiplane_runtime chiplane_import chiplane_report)
 
+chiplane_tests(fuzz chiplane_import)
+target_compile_definitions(fuzz_tests PRIVATE
+  CHIPLANE_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds" CHIPLANE_FUZZ_TARGET="system")
+
 chiplane_tests(cli nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests chiplane)
 target_compile_definitions(cli_tests PRIVATE

@@ -1,0 +1,68 @@
+#include "fuzz/targets.hpp"
+
+#include <map>
+
+#include "config/scalesim_system.hpp"
+#include "config/system_file.hpp"
+#include "config/text_file.hpp"
+#include "import/darknet.hpp"
+#include "import/scalesim.hpp"
+#include "import/workload.hpp"
+
+namespace chiplane::fuzz {
+namespace {
+
+TextWorkload as_text(const std::string& bytes) {
+  return {"file", "model", config::decode_text(bytes, "file")};
+}
+
+/// A source without a path can extend only presets, so no input opens a file.
+void parse_system(const std::string& bytes) {
+  read_system({"file", bytes}, {}, [](const std::string& /*warning*/) {});
+}
+
+void parse_workload(const std::string& bytes) { read_workload({"file", bytes}, {}); }
+
+void parse_darknet(const std::string& bytes) {
+  WorkloadOptions options;
+  for (const char* type : {"lstm", "crnn", "custom"}) {
+    if (bytes.find(type) != std::string::npos) {
+      options.host_ops[type] = Seconds{1e-6};
+    }
+  }
+  read_darknet(as_text(bytes), options);
+}
+
+void parse_scalesim_topology(const std::string& bytes) {
+  read_scalesim_topology(as_text(bytes), {});
+}
+
+void parse_scalesim_config(const std::string& bytes) {
+  config::read_scalesim_system(as_text(bytes).text, "file");
+}
+
+/// One `--set` a line.
+void parse_overrides(const std::string& bytes) {
+  std::vector<Override> overrides;
+  for (std::string_view rest = bytes; !rest.empty();) {
+    overrides.push_back(parse_override(config::take_until(rest, '\n')));
+  }
+  read_system({"file", "{}"}, overrides, {});
+  read_workload({"file", "{input: [8, 8, 3], layers: [{op: maxpool, kernel: 4}]}"}, overrides);
+}
+
+}  // namespace
+
+void parse(std::string_view target, const std::string& bytes) {
+  static const std::map<std::string_view, void (*)(const std::string&)> parsers = {
+      {"darknet", parse_darknet},
+      {"overrides", parse_overrides},
+      {"scalesim_config", parse_scalesim_config},
+      {"scalesim_topology", parse_scalesim_topology},
+      {"system", parse_system},
+      {"workload", parse_workload},
+  };
+  parsers.at(target)(bytes);
+}
+
+}  // namespace chiplane::fuzz
