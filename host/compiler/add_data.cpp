@@ -13,13 +13,33 @@ ChipImage image_of(const Model& model, const Parameters& parameters, const Graph
   for (std::size_t index = graph.first_kernel[plan.stage.first];
        const KernelPlan& placed : plan.kernels) {
     const Kernel& kernel = graph.kernels[index++];
-    if (kernel.has_weights()) {
-      (placed.weights.in_dram ? image.dram : image.sram)
+    if (kernel.has_records()) {
+      (placed.weights.tier == Tier::Dram ? image.dram : image.sram)
           .push_back({placed.weights.address,
                       weight_image(model, parameters[kernel.layer], kernel, placed.tile, array)});
     }
   }
   return image;
+}
+
+/// The host keeps each input's batch together, while `samples` has each sample's inputs together.
+void append_inputs(ByteString& sent, const Model& model, const ByteString& samples,
+                   const Graph& graph, std::uint8_t first_zero) {
+  const Bytes sample_bytes = model.sample_bytes();
+  Bytes offset = 0;
+  for (const LayerId id : model.inputs()) {
+    const Bytes bytes = model.layers[id].shape.elements();
+    ByteString input;
+    for (Count sample = 0; sample < model.batch; ++sample) {
+      const auto first = samples.begin() + sample * sample_bytes + offset;
+      input.insert(input.end(), first, first + bytes);
+    }
+    if (id == kInput && graph.stacks_input) {
+      input = stack_input(model, input, first_zero);
+    }
+    sent.insert(sent.end(), input.begin(), input.end());
+    offset += bytes;
+  }
 }
 
 }  // namespace
@@ -39,9 +59,7 @@ void add_data(Job& job, const Model& model, const Parameters& parameters, const 
         image_of(model, parameters, plan.graph, plan.chips[chip], system.chip.array));
   }
   for (const ByteString& input : inputs) {
-    const ByteString sent =
-        plan.graph.stacks_input ? stack_input(model, input, parameters[kInput].zero) : input;
-    data.inputs.insert(data.inputs.end(), sent.begin(), sent.end());
+    append_inputs(data.inputs, model, input, plan.graph, parameters[kInput].zero);
   }
 }
 

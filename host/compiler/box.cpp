@@ -2,15 +2,19 @@
 
 namespace chiplane {
 
+Bytes Buffer::address_of(const Box& part) const {
+  return address + (part.images.first - box.images.first) * pitches.image +
+         (part.rows.first - box.rows.first) * pitches.row +
+         (part.cols.first - box.cols.first) * pitches.pixel +
+         (part.channels.first - box.channels.first);
+}
+
 Region Buffer::region_of(const Box& part) const {
-  Region region{.address = address + (part.images.first - box.images.first) * box.image_bytes() +
-                           (part.rows.first - box.rows.first) * box.row_bytes() +
-                           (part.cols.first - box.cols.first) * box.pixel_bytes() +
-                           (part.channels.first - box.channels.first),
+  Region region{.address = address_of(part),
                 .run = part.channels.count,
-                .levels = {{{part.cols.count, box.pixel_bytes()},
-                            {part.rows.count, box.row_bytes()},
-                            {part.images.count, box.image_bytes()}}}};
+                .levels = {{{part.cols.count, pitches.pixel},
+                            {part.rows.count, pitches.row},
+                            {part.images.count, pitches.image}}}};
   for (Region::Level& level : region.levels) {
     if (level.step != region.run) {
       break;
@@ -22,8 +26,9 @@ Region Buffer::region_of(const Box& part) const {
 }
 
 Range Buffer::span_of(const Box& part) const {
-  const Region region = region_of(part);
-  return {region.address, region.end() - region.address};
+  return {address_of(part), (part.images.count - 1) * pitches.image +
+                                (part.rows.count - 1) * pitches.row +
+                                (part.cols.count - 1) * pitches.pixel + part.channels.count};
 }
 
 }  // namespace chiplane

@@ -10,7 +10,7 @@ struct Range {
 
   Count end() const { return first + count; }
   bool overlaps(const Range& other) const { return first < other.end() && other.first < end(); }
-  bool operator==(const Range&) const = default;
+  auto operator<=>(const Range&) const = default;
 };
 
 /// A part of a tensor. Stored densely, channels are its fastest axis.
@@ -25,18 +25,37 @@ struct Box {
   Bytes row_bytes() const { return cols.count * pixel_bytes(); }
   Bytes image_bytes() const { return rows.count * row_bytes(); }
   Bytes bytes() const { return images.count * image_bytes(); }
-  bool operator==(const Box&) const = default;
+  auto operator<=>(const Box&) const = default;
 };
 
 inline Box whole_box(Count images, Count rows, Count cols, Count channels) {
   return {{0, images}, {0, rows}, {0, cols}, {0, channels}};
 }
 
-/// A box stored densely in some memory.
+inline Box as_one_row(const Box& box) { return whole_box(1, 1, box.pixels(), box.channels.count); }
+inline Box as_one_pixel(const Box& box) { return whole_box(1, 1, 1, box.bytes()); }
+
+/// The bytes from one pixel, row and image to the next.
+struct Pitches {
+  Bytes pixel = 0;
+  Bytes row = 0;
+  Bytes image = 0;
+
+  auto operator<=>(const Pitches&) const = default;
+};
+
+inline Pitches dense_pitches(const Box& box) {
+  return {box.pixel_bytes(), box.row_bytes(), box.image_bytes()};
+}
+
+/// A box in some memory.
 struct Buffer {
   Bytes address = 0;
   Box box;
+  Pitches pitches = dense_pitches(box);
 
+  /// Of the first byte of `part`.
+  Bytes address_of(const Box& part) const;
   /// Where `part` of the box lies, in runs that are as long as they can be.
   Region region_of(const Box& part) const;
   /// The addresses from the first byte of `part` to its last.

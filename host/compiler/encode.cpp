@@ -1,5 +1,7 @@
 #include "compiler/encode.hpp"
 
+#include <utility>
+
 #include "spec/error.hpp"
 #include "spec/program.hpp"
 
@@ -20,13 +22,20 @@ struct Outputs {
   Count step = 1;
 };
 
+/// The kernel's MACs are shared out evenly among its outputs.
+Count macs_in(const Kernel& kernel, const Piece& piece) {
+  const Count outputs = kernel.out.pixels() * kernel.out_channels.count;
+  return (piece.holds ? 0 : kernel.macs / outputs * piece.out.bytes()) +
+         (piece.is_last ? kernel.macs % outputs : 0);
+}
+
 /// Fills in the positions, taps, source and target, which both units share.
 template <class Encoding>
 void encode_loops(Encoding& instruction, const Kernel& kernel, const Piece& piece,
                   const Operands& operands, Outputs rows, Outputs cols) {
   const Window& window = kernel.window;
-  const Box& in = operands.in.box;
-  const Box& out = operands.out.box;
+  const Box& in = operands.in[0].box;
+  const Pitches& out = operands.out.pitches;
   const Count top = rows.first / kernel.scale.y * window.stride.y - window.pad_before.y;
   const Count left = cols.first / kernel.scale.x * window.stride.x - window.pad_before.x;
   // No offset on the way may overflow, so the farthest must fit a field too.
@@ -40,31 +49,29 @@ void encode_loops(Encoding& instruction, const Kernel& kernel, const Piece& piec
     return isa::Taps{word(count), count == 1 ? 0 : word(step)};
   };
   instruction.positions = {
-      axis(piece.out.images.count, in.image_bytes(), out.image_bytes()),
-      axis(rows.count, window.stride.y * in.row_bytes(), rows.step * out.row_bytes()),
-      axis(cols.count, window.stride.x * in.pixel_bytes(), cols.step * out.pixel_bytes())};
+      axis(piece.out.images.count, in.image_bytes(), out.image),
+      axis(rows.count, window.stride.y * in.row_bytes(), rows.step * out.row),
+      axis(cols.count, window.stride.x * in.pixel_bytes(), cols.step * out.pixel)};
   instruction.taps_y = taps(window.kernel.y, window.dilation.y * in.row_bytes());
   instruction.taps_x = taps(window.kernel.x, window.dilation.x * in.pixel_bytes());
   instruction.source = {
-      .address =
-          word(operands.in.address + (piece.in.images.first - in.images.first) * in.image_bytes()),
+      .address = word(operands.in[0].address +
+                      (piece.in.images.first - in.images.first) * in.image_bytes()),
       .y_origin = word((top - in.rows.first) * in.row_bytes()),
       .y_limit = word(in.image_bytes()),
       .x_origin = word((left - in.cols.first) * in.pixel_bytes() + piece.in.channels.first -
                        in.channels.first),
       .x_limit = word(in.row_bytes())};
   instruction.target = word(
-      operands.out.region_of({piece.out.images, {rows.first}, {cols.first}, piece.out.channels})
-          .address);
+      operands.out.address_of({piece.out.images, {rows.first}, {cols.first}, piece.out.channels}));
   instruction.channels = word(piece.slice.channels.count);
-  set_macs(instruction, piece.holds ? 0 : piece.out.bytes() * kernel.macs_per_output);
+  set_macs(instruction, macs_in(kernel, piece));
 }
 
 isa::Word vector_op(Kernel::Kind kind) {
   switch (kind) {
     case Kernel::Kind::Depthwise: return isa::kVectorDepthwise;
     case Kernel::Kind::Max: return isa::kVectorMax;
-    case Kernel::Kind::Add: return isa::kVectorAdd;
     default: return isa::kVectorSum;
   }
 }
@@ -72,6 +79,63 @@ isa::Word vector_op(Kernel::Kind kind) {
 /// The outputs of `range` that lie `phase` past its start, and whole scales after that.
 Outputs every(const Range& range, Count phase, Count scale) {
   return {range.first + phase, ceil_div(range.count - phase, scale), scale};
+}
+
+/// An add sees one long pixel, so its pieces are dense wherever they lie.
+isa::Vector encode_add(const Kernel& kernel, const Piece& piece, Operands operands) {
+  isa::Vector instruction{.op = isa::kVectorAdd};
+  operands.in[0] = {operands.in[0].address_of(piece.in), piece.in};
+  encode_loops(instruction, kernel, piece, operands, {0, 1}, {0, 1});
+  instruction.taps_x = {2, 0};
+  instruction.second_address = word(operands.in[1].address_of(piece.second));
+  return instruction;
+}
+
+/// Spreads the instruction's rows over the bytes of `source`.
+void read_from(isa::Vector& instruction, const Range& source, Count channels) {
+  isa::Axis& rows = instruction.positions.x;
+  rows.source_step =
+      rows.count == 1 ? 0 : word(std::max<Bytes>(0, source.count - channels) / (rows.count - 1));
+  instruction.source = {
+      .address = word(source.first), .y_limit = word(source.count), .x_limit = word(source.count)};
+}
+
+/// Passes read the input until one has written the output, and then work on that in place.
+std::vector<isa::Vector> encode_passes(const Kernel& kernel, const Piece& piece,
+                                       const Operands& operands, Count lanes) {
+  const Count channels = piece.out.channels.count;
+  const Range target = operands.out.span_of(piece.out);
+  Range source = operands.in[0].span_of(piece.in);
+  const Range second = kernel.inputs.size() == 2 ? operands.in[1].span_of(piece.second) : source;
+
+  std::vector<isa::Vector> instructions;
+  for (const Pass& pass : kernel.sweep.passes) {
+    isa::Vector& instruction =
+        instructions.emplace_back(loops_of(pass, piece.out.pixels(), channels, lanes));
+    read_from(instruction, source, channels);
+    instruction.positions.x.target_step = word(operands.out.pitches.pixel);
+    instruction.target = word(target.first);
+    instruction.constants = word(operands.weights);
+    // The two share their steps and limits, which a shorter operand could not bear.
+    instruction.second_address = word(second.count >= source.count ? second.first : source.first);
+    source = pass.folds || kernel.provisional ? source : target;
+  }
+  return instructions;
+}
+
+std::vector<isa::Vector> encode_rows(const Kernel& kernel, const Piece& piece,
+                                     const Operands& operands, Count lanes) {
+  const Count channels = piece.out.channels.count;
+  isa::Vector instruction = loops_of(kernel.sweep.passes.front(), 1, channels, lanes);
+  read_from(instruction, {operands.weights, piece.slice.weights.count}, channels);
+  instruction.indirect = isa::kIndirectSource;
+  instruction.offset_address = word(operands.in[0].address_of(piece.in));
+
+  std::vector<isa::Vector> instructions(piece.out.pixels(), instruction);
+  for (Bytes target = operands.out.address_of(piece.out); isa::Vector & row : instructions) {
+    row.target = word(std::exchange(target, target + operands.out.pitches.pixel));
+  }
+  return instructions;
 }
 
 isa::Activation activation_of(const LayerParameters& layer) {
@@ -94,6 +158,12 @@ isa::Matrix encode_matrix(const Kernel& kernel, const Piece& piece, const Operan
                           .records = word(operands.weights + blocks * block_bytes),
                           .resume = piece.resumes ? 1 : 0,
                           .hold = piece.holds ? 1 : 0};
+  if (kernel.kind == Kernel::Kind::Product) {
+    instruction.records = instruction.weights;
+    instruction.weights = word(operands.in[1].address_of(piece.second));
+    instruction.weight_pitch = word(operands.in[1].pitches.pixel);
+    instruction.weight_block_step = word(array.cols);
+  }
   encode_loops(instruction, kernel, piece, operands, every(piece.out.rows, 0, 1),
                every(piece.out.cols, 0, 1));
 
@@ -106,7 +176,14 @@ isa::Matrix encode_matrix(const Kernel& kernel, const Piece& piece, const Operan
 }
 
 std::vector<isa::Vector> encode_vector(const Kernel& kernel, const Piece& piece,
-                                       const Operands& operands) {
+                                       const Operands& operands, const ArraySpec& array) {
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    return (kernel.sweep.indirect ? encode_rows : encode_passes)(kernel, piece, operands,
+                                                                 array.cols);
+  }
+  if (kernel.kind == Kernel::Kind::Add) {
+    return {encode_add(kernel, piece, operands)};
+  }
   std::vector<isa::Vector> instructions;
   for (Count y = 0; y < std::min(kernel.scale.y, piece.out.rows.count); ++y) {
     for (Count x = 0; x < std::min(kernel.scale.x, piece.out.cols.count); ++x) {
@@ -114,10 +191,6 @@ std::vector<isa::Vector> encode_vector(const Kernel& kernel, const Piece& piece,
           isa::Vector{.op = vector_op(kernel.kind), .constants = word(operands.weights)});
       encode_loops(instruction, kernel, piece, operands, every(piece.out.rows, y, kernel.scale.y),
                    every(piece.out.cols, x, kernel.scale.x));
-      if (kernel.kind == Kernel::Kind::Add) {
-        instruction.taps_x = {2, 0};
-        instruction.second_address = word(operands.second_in);
-      }
     }
   }
   return instructions;
@@ -132,7 +205,7 @@ void quantise(isa::Vector& instruction, const Kernel& kernel, const Parameters& 
   const LayerParameters& layer = parameters[kernel.layer];
   instruction.source_zero = parameters[kernel.inputs.front()].zero;
   instruction.activation = activation_of(layer);
-  if (!kernel.has_weights()) {
+  if (!kernel.has_records()) {
     instruction.gain = layer.gains[kernel.operand];
     instruction.scale = encode_scale(layer.rescales.front());
     instruction.second_zero = parameters[kernel.inputs.back()].zero;

@@ -9,8 +9,7 @@ namespace chiplane {
 
 /// Where a piece finds its operands in SRAM.
 struct Operands {
-  Buffer in;
-  Bytes second_in = 0;  // an add's other input, which has the first one's box
+  std::array<Buffer, 2> in;
   Bytes weights = 0;
   Buffer out;
 };
@@ -19,9 +18,10 @@ struct Operands {
 /// is too large for its field.
 isa::Matrix encode_matrix(const Kernel& kernel, const Piece& piece, const Operands& operands,
                           const ArraySpec& array);
-/// An upsample takes one instruction for each place within its scale; the others take one.
+/// An upsample takes one instruction for each place within its scale, and a sweep one for each of
+/// its passes; the others take one.
 std::vector<isa::Vector> encode_vector(const Kernel& kernel, const Piece& piece,
-                                       const Operands& operands);
+                                       const Operands& operands, const ArraySpec& array);
 
 /// Fills in zero points, gains, scales and the activation.
 void quantise(isa::Matrix& instruction, const Kernel& kernel, const Parameters& parameters);

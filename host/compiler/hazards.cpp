@@ -65,9 +65,10 @@ std::vector<Waits> find_waits(const std::vector<Action>& actions) {
       for (const Access& access : action.accesses) {
         history.record(access, action.queue, count, waits);
       }
-      // A queue keeps its own order. Inbound transfers overlap, but never in the bytes they write,
-      // since something reads those in between.
-      waits[action.queue] = Step::kNoWait;
+      // A queue keeps its own order, except that inbound transfers overlap.
+      if (action.queue != Queue::Receive && action.queue != Queue::Load) {
+        waits[action.queue] = Step::kNoWait;
+      }
     }
   }
   return found;

@@ -5,18 +5,21 @@
 
 namespace chiplane {
 
-/// Bytes that an instruction touches. DRAM's addresses follow SRAM's, from `kDramBase`.
+/// Bytes that an instruction touches. DRAM's addresses follow SRAM's, and the host's follow DRAM's.
 struct Access {
   static constexpr Bytes kDramBase = Bytes{1} << 32;
+  static constexpr Bytes kHostBase = Bytes{1} << 62;
 
   Range bytes;
   bool writes = false;
 };
 
+using Accesses = std::vector<Access>;
+
 /// An instruction in the order in which one queue could run them all.
 struct Action {
   Queue queue = Queue::Matrix;
-  std::vector<Access> accesses;
+  Accesses accesses;
 };
 
 /// For each action, the waits under which the queues may run side by side, inference after

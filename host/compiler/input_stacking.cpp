@@ -41,7 +41,7 @@ ByteString stack_input(const Model& model, const ByteString& input, std::uint8_t
   const Window& window = model.layers[kFirst].window;
   const Shape& in = model.input_shape(kFirst);
   ByteString stacked;
-  for (Count image = 0; image < model.batch; ++image) {
+  for (Count image = 0; image < model.batch * in.planes; ++image) {
     for (Count y = 0; y < model.layers[kFirst].shape.height; ++y) {
       for (Count x = 0; x < in.width; ++x) {
         for (Count tap = 0; tap < window.kernel.y; ++tap) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/tile_choice.hpp"
 #include "compiler/transfer_costs.hpp"
 #include "config/message.hpp"
 
@@ -16,6 +17,7 @@ struct Load {
   double matrix_cycles = 0;
   double vector_cycles = 0;
   double streaming_cycles = 0;  // lost if its weights come from DRAM
+  double host_cycles = 0;       // in which the host works, and the chip waits
   Bytes weights = 0;
   Bytes live = 0;  // the most bytes of tensors alive at once
 
@@ -23,6 +25,7 @@ struct Load {
     matrix_cycles += other.matrix_cycles;
     vector_cycles += other.vector_cycles;
     streaming_cycles += other.streaming_cycles;
+    host_cycles += other.host_cycles;
     weights += other.weights;
     live = std::max(live, other.live);
   }
@@ -32,14 +35,17 @@ class StageCosts {
  public:
   StageCosts(const Graph& graph, const SystemSpec& system)
       : system_(system), loads_(graph.layers()), crossing_(graph.layers() + 1) {
+    TileChooser tiles(system);
     for (const Kernel& kernel : graph.kernels) {
-      loads_[kernel.layer].add(load_of(kernel));
+      loads_[kernel.layer].add(load_of(kernel, tiles));
     }
     for (LayerId id = kInput; id < graph.layers(); ++id) {
-      for (LayerId alive = id; alive <= graph.last_readers[id]; ++alive) {
-        loads_[alive].live += graph.tensor_bytes[id];
-        // Each chip gets the network's input from the host.
-        crossing_[alive] += alive > id && id != kInput ? graph.tensor_bytes[id] : 0;
+      const GraphTensor& tensor = graph.tensors[id];
+      // Each chip gets the network's inputs from the host, when it needs them.
+      for (LayerId alive = tensor.is_input ? tensor.first_reader : id; alive <= tensor.last_reader;
+           ++alive) {
+        loads_[alive].live += graph.tensors[alive].is_input ? 0 : tensor.bytes;
+        crossing_[alive] += alive > id && !tensor.is_input ? tensor.bytes : 0;
       }
     }
   }
@@ -59,7 +65,7 @@ class StageCosts {
   double stage_cycles(const Load& load) const {
     // The two units overlap in bands, but each must wait for some of the other's.
     constexpr double kExposed = 0.25;
-    const double compute = std::max(load.matrix_cycles, load.vector_cycles) +
+    const double compute = load.host_cycles + std::max(load.matrix_cycles, load.vector_cycles) +
                            kExposed * std::min(load.matrix_cycles, load.vector_cycles);
     const Bytes room = std::max<Bytes>(0, system_.chip.core_sram() - load.live);
     if (!system_.chip.dram) {
@@ -75,11 +81,17 @@ class StageCosts {
   static constexpr double kUnfit = std::numeric_limits<double>::max();
 
  private:
-  Load load_of(const Kernel& kernel) const {
+  Load load_of(const Kernel& kernel, TileChooser& tiles) const {
     const ChipSpec& chip = system_.chip;
-    const Tile tile = choose_tile(kernel, {}, 0, false, chip).value_or(Tile{});
-    const double cycles = estimate_tile(kernel, tile, {}, chip).cycles;
-    const Bytes weights = weight_bytes(kernel, chip.array);
+    if (kernel.kind == Kernel::Kind::Host) {
+      return {.host_cycles = real(kernel.host_cycles) +
+                             link_cycles(kernel.in.bytes(), system_.host_link, chip.clock)};
+    }
+    const double cycles = tiles.choose(kernel, {}, 0, false).value_or(TileChoice{}).estimate.cycles;
+    Bytes weights = weight_bytes(kernel, chip.array);
+    if (kernel.sweep.indirect && chip.dram) {  // the rest of the table can stay there
+      weights = std::min(weights, kernel.out.bytes());
+    }
     return {.matrix_cycles = kernel.on_array() ? cycles : 0,
             .vector_cycles = kernel.on_array() ? 0 : cycles,
             .streaming_cycles = std::max(0.0, real(weights) / dram_bytes_per_cycle(chip) - cycles),
@@ -144,17 +156,22 @@ std::vector<Stage> pinned_stages(const Model& model, const std::vector<std::stri
     config::refuse_at(system.mapping.cuts_origin, "mapping.cuts: " + problem);
   };
   config::Words names;
-  for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
-    names.push_back(model.layers[id].name);
+  std::vector<LayerId> ids;
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    if (model.layers[id].op != Op::Input) {
+      names.push_back(model.layers[id].name);
+      ids.push_back(id);
+    }
   }
 
   std::set<LayerId> ends;
   for (const std::string& cut : cuts) {
-    const LayerId id = std::find(names.begin(), names.end(), cut) - names.begin() + 1;
-    if (id == model.layers.size()) {
+    const auto found = std::find(names.begin(), names.end(), cut);
+    if (found == names.end()) {
       refuse(fmt::format("the workload has no layer {}{}; `chiplane inspect` lists its layers",
                          config::quote(cut), config::suggestion(cut, names)));
     }
+    const LayerId id = ids[found - names.begin()];
     if (id + 1 == model.layers.size()) {
       refuse(config::quote(cut) + " is the last layer, so a cut after it leaves nothing to run");
     }

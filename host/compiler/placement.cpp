@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "compiler/stage_tensors.hpp"
+#include "compiler/tile_choice.hpp"
 #include "compiler/transfer_costs.hpp"
 #include "spec/core_shape.hpp"
 
@@ -12,19 +13,23 @@ namespace {
 /// One way to share out the SRAM.
 struct Policy {
   Bytes staging = 0;
-  bool dedicated = true;
+  Buffering buffering = Buffering::Dedicated;
   bool weights_first = true;
+  /// Whether the network's inputs and outputs that miss the SRAM stay with the host, or go to DRAM.
+  bool uses_host = false;
 };
 
 /// Tries one policy on one stage.
 class Placer {
  public:
-  Placer(const StageTensors& tensors, Stage stage, const SystemSpec& system, Policy policy)
+  Placer(const StageTensors& tensors, Stage stage, const SystemSpec& system, Policy policy,
+         TileChooser& tiles)
       : tensors_(tensors),
+        tiles_(tiles),
         system_(system),
         chip_(system.chip),
         policy_(policy),
-        allocations_(tensors.allocations(policy.dedicated)),
+        allocations_(tensors.allocations(policy.buffering)),
         plan_{.stage = stage, .kernels = std::vector<KernelPlan>(tensors.kernels().size())} {}
 
   std::variant<ChipPlan, Misfit> place() && {
@@ -46,7 +51,7 @@ class Placer {
         return Misfit{tensors_.kernels()[index].layer};
       }
     }
-    if (plan_.dram_extent > 0 && policy_.staging < least_staging_) {
+    if ((plan_.dram_extent > 0 || policy_.uses_host) && policy_.staging < least_staging_) {
       return Misfit{plan_.stage.first};
     }
     plan_.sram_peak += resident + staging_in_use();
@@ -60,18 +65,20 @@ class Placer {
     const std::span<const Kernel> kernels = tensors_.kernels();
     std::vector<std::size_t> order(kernels.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-      return kernels[a].out.pixels() < kernels[b].out.pixels();
-    });
+    // Little of a gather's table is ever read.
+    const auto reuse = [&](std::size_t index) {
+      return std::pair{kernels[index].sweep.indirect, kernels[index].out.pixels()};
+    };
+    std::ranges::stable_sort(order, {}, reuse);
 
     Bytes resident = 0;
     for (const std::size_t index : order) {
       const Bytes bytes = weight_bytes(kernels[index], chip_.array);
       if (bytes == 0 || (system_.mapping.resident_weights && resident + bytes <= room)) {
         resident += bytes;
-        plan_.kernels[index].weights = {false, chip_.core_sram() - resident};
+        plan_.kernels[index].weights = {Tier::Sram, chip_.core_sram() - resident};
       } else {
-        plan_.kernels[index].weights = {true, plan_.dram_extent};
+        plan_.kernels[index].weights = {Tier::Dram, plan_.dram_extent};
         plan_.dram_extent += bytes;
       }
     }
@@ -80,41 +87,59 @@ class Placer {
 
   void place_tensors(const Addresses& in_sram) {
     std::vector<Allocation> spilled;
-    std::vector<Bytes> live(plan_.stage.end);
+    std::vector<LayerId> spilled_ids;
+    std::vector<Bytes> growth(plan_.stage.end + 1);
     for (std::size_t index = 0; index < allocations_.size(); ++index) {
       const Allocation& tensor = allocations_[index];
-      if (!in_sram[index]) {
-        spilled.push_back(tensor);
+      const LayerId id = tensors_.ids()[index];
+      if (const std::optional<Bytes>& address = in_sram[index]) {
+        plan_.tensors[id] = {Tier::Sram, *address};
+        growth[tensor.life.first] += tensor.bytes;
+        growth[tensor.life.end()] -= tensor.bytes;
+      } else if (policy_.uses_host && tensors_.can_stay_at_host(id)) {
+        plan_.tensors[id] = {Tier::Host};
         continue;
+      } else {
+        spilled.push_back({tensor.bytes, tensor.life});
+        spilled_ids.push_back(id);
       }
-      for (Count layer = tensor.life.first; layer < tensor.life.end(); ++layer) {
-        plan_.sram_peak = std::max(plan_.sram_peak, live[layer] += tensor.bytes);
+      if (tensors_.arrives(id) || tensors_.leaves(id)) {
+        plan_crossing(id, tensor.bytes, !in_sram[index]);
       }
     }
+    std::partial_sum(growth.begin(), growth.end(), growth.begin());
+    plan_.sram_peak = std::ranges::max(growth);
 
     const Addresses in_dram = pack(spilled, std::numeric_limits<Bytes>::max());
-    for (std::size_t index = 0, next = 0; index < allocations_.size(); ++index) {
-      const LayerId id = tensors_.ids()[index];
-      const std::optional<Bytes>& address = in_sram[index];
-      plan_.tensors[id] = address ? Home{false, *address}
-                                  : Home{true, plan_.dram_extent + in_dram[next++].value_or(0)};
-      if (!address && (tensors_.arrives(id) || tensors_.leaves(id))) {
-        least_staging_ =
-            std::max(least_staging_, 2 * transfer_bytes(allocations_[index].bytes, system_));
-        plan_.crossing_ring.count = std::min(
-            policy_.staging, std::max(plan_.crossing_ring.count, allocations_[index].bytes));
-      }
-      if (!address || !policy_.dedicated) {
-        exposed_ += exposed_transfers(id, allocations_[index].bytes, !address);
-      }
+    for (std::size_t index = 0; index < spilled.size(); ++index) {
+      plan_.tensors[spilled_ids[index]] = {Tier::Dram,
+                                           plan_.dram_extent + in_dram[index].value_or(0)};
     }
     plan_.dram_extent += extent(spilled, in_dram);
+  }
+
+  void plan_crossing(LayerId id, Bytes bytes, bool in_dram) {
+    if (in_dram) {
+      make_way_for(bytes);
+    }
+    const bool hidden = policy_.buffering == Buffering::Dedicated ||
+                        (policy_.buffering == Buffering::Staggered && tensors_.crosses_midway(id));
+    if (in_dram || !hidden) {
+      exposed_ += exposed_transfers(id, bytes, in_dram);
+    }
+  }
+
+  /// Lets a tensor of this size pass through the staging area.
+  void make_way_for(Bytes bytes) {
+    least_staging_ = std::max(least_staging_, 2 * transfer_bytes(bytes, system_));
+    plan_.crossing_ring.count =
+        std::min(policy_.staging, std::max(plan_.crossing_ring.count, bytes));
   }
 
   /// A tensor without a buffer of its own crosses its link while the chip waits.
   double exposed_transfers(LayerId id, Bytes bytes, bool in_dram) const {
     double cycles =
-        link_cycles(bytes, id == kInput ? system_.host_link : system_.link, chip_.clock);
+        link_cycles(bytes, tensors_.is_input(id) ? system_.host_link : system_.link, chip_.clock);
     if (in_dram) {
       cycles =
           std::max(cycles, real(bytes) / dram_bytes_per_cycle(chip_)) + real(dram_latency(chip_));
@@ -125,7 +150,7 @@ class Placer {
   /// A kernel that has a chip to itself frees its buffers a band at a time, so even a dedicated one
   /// is refilled while the chip waits.
   double lone_kernel_wait() const {
-    if (plan_.kernels.size() > 1) {
+    if (plan_.kernels.size() > 1 || tensors_.kernels().front().kind == Kernel::Kind::Host) {
       return 0;
     }
     const Kernel& kernel = tensors_.kernels().front();
@@ -136,30 +161,43 @@ class Placer {
   }
 
   bool place_kernel(const Kernel& kernel, KernelPlan& plan) {
-    plan.staged = {.weights = plan.weights.in_dram, .output = plan_.tensors[kernel.layer].in_dram};
-    for (std::size_t operand = 0; operand < kernel.inputs.size(); ++operand) {
-      plan.staged.inputs.at(operand) = plan_.tensors[kernel.inputs[operand]].in_dram;
+    plan.staged = {.weights = plan.weights.tier, .output = plan_.tensors[kernel.layer].tier};
+    for (std::size_t n = 0; n < kernel.inputs.size(); ++n) {
+      plan.staged.inputs.at(n) = plan_.tensors[kernel.inputs[n]].tier;
     }
-    const std::optional<Tile> tile =
-        choose_tile(kernel, plan.staged, policy_.staging, tensors_.paced(kernel), chip_);
-    if (!tile) {
+    if (kernel.kind == Kernel::Kind::Host) {
+      place_host_call(kernel, plan);
+      return true;
+    }
+    const std::optional<TileChoice> choice =
+        tiles_.choose(kernel, plan.staged, policy_.staging, tensors_.paced(kernel));
+    if (!choice) {
       return false;
     }
-    plan.tile = *tile;
-
-    const TileEstimate estimate = estimate_tile(kernel, plan.tile, plan.staged, chip_);
+    plan.tile = choice->tile;
+    const TileEstimate& estimate = choice->estimate;
     lay_rings(estimate.staging, plan);
 
-    const Range weights = plan.staged.weights
-                              ? plan.weight_ring
-                              : Range{plan.weights.address, weight_bytes(kernel, chip_.array)};
-    const Range input = plan.staged.inputs[0]
-                            ? plan.input_ring
-                            : Range{plan_.tensors[kernel.inputs[0]].address, kernel.in.bytes()};
+    const Range weights = plan.staged.weights == Tier::Sram
+                              ? Range{plan.weights.address, weight_bytes(kernel, chip_.array)}
+                              : plan.weight_ring;
+    const Range input = plan.staged.inputs[0] == Tier::Sram
+                            ? Range{plan_.tensors[kernel.inputs[0]].address, kernel.in.bytes()}
+                            : plan.input_rings[0];
     plan_.estimated_cycles +=
         estimate.cycles + estimate.weight_reads * bank_overlap(weights, input, bank_bytes(chip_)) *
                               bank_overlap(input, weights, bank_bytes(chip_));
     return true;
+  }
+
+  void place_host_call(const Kernel& kernel, KernelPlan& plan) {
+    lay_rings({}, plan);
+    if (plan.staged.inputs[0] != Tier::Sram) {
+      make_way_for(kernel.in.bytes());
+    }
+    if (plan.staged.output != Tier::Sram) {
+      make_way_for(kernel.out.bytes());
+    }
   }
 
   /// Each ring starts in a bank of its own if there is room. The weights get all that is left and
@@ -169,9 +207,10 @@ class Placer {
       const Bytes start = round_up(address, bank_bytes(chip_));
       return start + needed_after <= staging_.end() ? start : address;
     };
-    plan.input_ring = {staging_.first, need.inputs};
+    plan.input_rings = {Range{staging_.first, need.inputs[0]},
+                        Range{staging_.first + need.inputs[0], need.inputs[1]}};
     const Bytes output_banks = round_up(need.outputs, bank_bytes(chip_));
-    plan.output_ring = {next_bank(plan.input_ring.end(), output_banks + need.weights),
+    plan.output_ring = {next_bank(plan.input_rings[1].end(), output_banks + need.weights),
                         need.outputs};
     const Bytes left = staging_.end() - next_bank(plan.output_ring.end(), need.weights);
     const Bytes ring =
@@ -184,13 +223,15 @@ class Placer {
     Bytes bottom = plan_.crossing_ring.count;
     Bytes top = 0;
     for (const KernelPlan& kernel : plan_.kernels) {
-      bottom = std::max(bottom, kernel.input_ring.count + kernel.output_ring.count);
+      bottom =
+          std::max(bottom, kernel.input_rings[1].end() - staging_.first + kernel.output_ring.count);
       top = std::max(top, kernel.weight_ring.count);
     }
     return std::min(policy_.staging, bottom + top);
   }
 
   const StageTensors& tensors_;
+  TileChooser& tiles_;
   const SystemSpec& system_;
   const ChipSpec& chip_;
   Policy policy_;
@@ -202,16 +243,21 @@ class Placer {
   Bytes least_staging_ = 1;  // if anything lives in DRAM
 };
 
-std::vector<Policy> policies_for(const ChipSpec& chip) {
-  std::vector<Policy> policies{{.dedicated = true}, {.dedicated = false}};
-  if (!chip.dram) {
-    return policies;
+std::vector<Policy> policies_for(const ChipSpec& chip, const StageTensors& tensors) {
+  std::vector bufferings{Buffering::Dedicated, Buffering::Shared};
+  if (tensors.has_late_input()) {
+    bufferings.push_back(Buffering::Staggered);
+  }
+  std::vector<Policy> policies;
+  policies.reserve(bufferings.size());
+  for (const Buffering buffering : bufferings) {
+    policies.push_back({.buffering = buffering});
   }
   const Bytes sram = chip.core_sram();
-  for (Bytes staging = sram; staging >= std::max(kKiB, sram / 64); staging /= 2) {
-    for (const bool dedicated : {true, false}) {
+  for (Bytes staging = sram; chip.dram && staging >= std::max(kKiB, sram / 64); staging /= 2) {
+    for (const Buffering buffering : bufferings) {
       for (const bool weights_first : {true, false}) {
-        policies.push_back({staging, dedicated, weights_first});
+        policies.push_back({staging, buffering, weights_first});
       }
     }
   }
@@ -221,7 +267,7 @@ std::vector<Policy> policies_for(const ChipSpec& chip) {
 /// The first layer whose live tensors no longer fit beside the weights so far. If there is none,
 /// the stage fails by its last layer, when all the weights are in.
 Misfit first_to_overflow(const StageTensors& tensors, const ChipSpec& chip) {
-  const std::vector<Allocation> allocations = tensors.allocations(false);
+  const std::vector<Allocation> allocations = tensors.allocations(Buffering::Shared);
   Bytes weights = 0;
   for (const Kernel& kernel : tensors.kernels()) {
     weights += weight_bytes(kernel, chip.array);
@@ -241,7 +287,8 @@ Misfit first_to_overflow(const StageTensors& tensors, const ChipSpec& chip) {
 std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
                                            const SystemSpec& system) {
   // Relaying a tensor keeps the pipeline in step, and is done wherever everything fits in SRAM.
-  auto roomy = Placer(StageTensors(graph, stage, true), stage, system, {}).place();
+  TileChooser tiles(system);
+  auto roomy = Placer(StageTensors(graph, stage, true), stage, system, {}, tiles).place();
   if (std::holds_alternative<ChipPlan>(roomy)) {
     return roomy;
   }
@@ -254,15 +301,22 @@ std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
   };
   std::optional<ChipPlan> best;
   Misfit misfit;
-  for (const Policy& policy : policies_for(system.chip)) {
-    auto placed = Placer(tensors, stage, system, policy).place();
-    if (ChipPlan* plan = std::get_if<ChipPlan>(&placed)) {
-      if (!best || rank(*plan) < rank(*best)) {
-        best = std::move(*plan);
+  const auto try_policies = [&](bool uses_host) {
+    for (Policy policy : policies_for(system.chip, tensors)) {
+      policy.uses_host = uses_host;
+      auto placed = Placer(tensors, stage, system, policy, tiles).place();
+      if (ChipPlan* plan = std::get_if<ChipPlan>(&placed)) {
+        if (!best || rank(*plan) < rank(*best)) {
+          best = std::move(*plan);
+        }
+      } else if (policy.staging == system.chip.core_sram()) {
+        misfit = std::get<Misfit>(placed);
       }
-    } else if (policy.staging == system.chip.core_sram()) {
-      misfit = std::get<Misfit>(placed);
     }
+  };
+  try_policies(false);
+  if (best && system.chip.dram && best->dram_extent > system.chip.dram->size) {
+    try_policies(true);
   }
   if (best) {
     return std::move(*best);

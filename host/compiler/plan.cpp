@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/input_stacking.hpp"
+#include "compiler/lower.hpp"
 #include "compiler/partition.hpp"
 #include "compiler/placement.hpp"
 #include "config/message.hpp"
@@ -33,7 +34,7 @@ Attempt attempt(const Model& model, const SystemSpec& system) {
     if (stack_input && !stacking_pays(model, system)) {
       continue;
     }
-    const Graph graph = lower(model, system.chip.array, stack_input);
+    const Graph graph = lower(model, system.chip, stack_input);
     for (const Balance balance : {Balance::Time, Balance::Memory}) {
       const auto& cuts = system.mapping.cuts;
       result = place_stages(
@@ -90,7 +91,9 @@ void check_dram(const Model& model, const Plan& plan, const DramSpec& dram) {
     return;
   }
   LayerId largest = fullest.stage.first;
-  const auto bytes = [&](LayerId id) { return model.weights(id) + model.output_bytes(id); };
+  const auto bytes = [&](LayerId id) {
+    return model.weights(id) + model.layers[id].constants + model.output_bytes(id);
+  };
   for (LayerId id = largest; id < fullest.stage.end; ++id) {
     largest = bytes(id) > bytes(largest) ? id : largest;
   }

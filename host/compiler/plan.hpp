@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "compiler/tile_choice.hpp"
+#include "compiler/tile_estimate.hpp"
 
 namespace chiplane {
 
@@ -15,8 +15,8 @@ struct Stage {
 };
 
 struct Home {
-  bool in_dram = false;
-  Bytes address = 0;
+  Tier tier = Tier::Sram;
+  Bytes address = 0;  // unless it is the host's
 };
 
 struct KernelPlan {
@@ -24,7 +24,7 @@ struct KernelPlan {
   Staged staged;
   Home weights;
   /// The parts of the staging area that its pieces pass through.
-  Range input_ring;
+  std::array<Range, 2> input_rings;
   Range weight_ring;
   Range output_ring;
 };
@@ -36,7 +36,7 @@ struct ChipPlan {
   std::map<LayerId, Home> tensors;
   /// In the order of the stage's kernels.
   std::vector<KernelPlan> kernels;
-  /// The part of the staging area that tensors pass through between DRAM and a link.
+  /// The part of the staging area that tensors pass through between a link and a home outside SRAM.
   Range crossing_ring{0, 0};
   Bytes sram_peak = 0;
   Bytes dram_extent = 0;

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kMostInstructions = 2'000'000;
 
+Range span_of(const Region& region) { return {region.address, region.end() - region.address}; }
+
 Step& step_of(Program& program, Queue queue, std::size_t index) {
   switch (queue) {
     case Queue::Matrix: return program.matrix[index];
@@ -19,30 +21,51 @@ Step& step_of(Program& program, Queue queue, std::size_t index) {
 
 }  // namespace
 
-void ProgramBuilder::transfer(Queue queue, const Transfer& transfer) {
+void ProgramBuilder::compute(const Compute<isa::Matrix>& step, const Accesses& accesses) {
+  add(Queue::Matrix, accesses);
+  program_.matrix.push_back(step);
+}
+
+void ProgramBuilder::compute(const Compute<isa::Vector>& step, const Accesses& accesses) {
+  add(Queue::Vector, accesses);
+  program_.vector.push_back(step);
+}
+
+void ProgramBuilder::fetch(std::size_t layer, Bytes address, const FarEnd& source,
+                           const Region& part, const Range& awaited) {
+  transfer(source.is_dram ? Queue::Load : Queue::Receive, layer, address, source, part,
+           source.is_dram && awaited.count == 0 ? span_of(part) : awaited);
+}
+
+void ProgramBuilder::put(std::size_t layer, Bytes address, const FarEnd& target,
+                         const Region& part) {
+  transfer(target.is_dram ? Queue::Store : Queue::Send, layer, address, target, part,
+           target.peer == kHost ? span_of(part) : Range{0, 0});
+}
+
+/// `far_bytes` are those at the far end that order it among the chip's other transfers.
+void ProgramBuilder::transfer(Queue queue, std::size_t layer, Bytes address, const FarEnd& far,
+                              Region part, const Range& far_bytes) {
   const bool inbound = queue == Queue::Receive || queue == Queue::Load;
-  const Region& remote = transfer.remote;
-  Action action{queue, {{{transfer.address, remote.bytes()}, inbound}}};
-  if (queue == Queue::Load || queue == Queue::Store) {
-    action.accesses.push_back(
-        {{Access::kDramBase + remote.address, remote.end() - remote.address}, !inbound});
+  Accesses accesses{{{address, part.bytes()}, inbound}};
+  if (far_bytes.count > 0) {
+    const Bytes base = far.address + (far.is_dram ? Access::kDramBase : Access::kHostBase);
+    accesses.push_back({{base + far_bytes.first, far_bytes.count}, !inbound});
   }
-  program_.transfers[queue].push_back(transfer);
-  add(std::move(action));
+  add(queue, accesses);
+  part.address += far.address;
+  program_.transfers[queue].push_back(
+      {{.layer = layer}, address, far.peer, part, far.inference_step});
 }
 
-void ProgramBuilder::dram(Queue queue, std::size_t layer, Bytes address, const Region& remote) {
-  transfer(queue, {{.layer = layer}, address, kHost, remote});
-}
-
-void ProgramBuilder::add(Action action) {
+void ProgramBuilder::add(Queue queue, const Accesses& accesses) {
   if (actions_.size() == kMostInstructions) {
     throw InputError(fmt::format(
         "its chip needs more than the limit of {} instructions an inference; more SRAM, more "
         "accumulators or a smaller batch would need fewer",
         kMostInstructions));
   }
-  actions_.push_back(std::move(action));
+  actions_.push_back({queue, accesses});
 }
 
 Program ProgramBuilder::finish() && {

@@ -4,41 +4,33 @@
 
 namespace chiplane {
 
+/// The other end of a transfer: the chip's DRAM, the host's memory, or another chip.
+struct FarEnd {
+  bool is_dram = false;
+  Count peer = kHost;
+  Bytes address = 0;  // in the first inference
+  Bytes inference_step = 0;
+};
+
 /// Collects instructions in an order that would be right on one queue, and works out their waits.
 class ProgramBuilder {
  public:
-  /// A matrix or vector instruction of `layer`. It writes `written`, unless that is empty, within
-  /// `out`, whose box is a part of `tensor`.
-  template <class Encoding>
-  void compute(const Encoding& encoding, std::size_t layer, std::size_t kernel,
-               const std::vector<Range>& reads, Range written, const Buffer& out,
-               const Box& tensor) {
-    Action action;
-    for (const Range& read : reads) {
-      action.accesses.push_back({read, false});
-    }
-    if (written.count > 0) {
-      action.accesses.push_back({written, true});
-    }
-    const Compute<Encoding> step{
-        {.layer = layer}, encoding, kernel, out.address, Buffer{0, tensor}.region_of(out.box)};
-    if constexpr (std::is_same_v<Encoding, isa::Matrix>) {
-      program_.matrix.push_back(step);
-    } else {
-      program_.vector.push_back(step);
-      action.queue = Queue::Vector;
-    }
-    add(std::move(action));
-  }
+  void compute(const Compute<isa::Matrix>& step, const Accesses& accesses);
+  void compute(const Compute<isa::Vector>& step, const Accesses& accesses);
 
-  void transfer(Queue queue, const Transfer& transfer);
-  /// A load or a store between dense bytes at `address` and `remote`.
-  void dram(Queue queue, std::size_t layer, Bytes address, const Region& remote);
+  /// A load or a receive of `part`, to dense bytes at `address`. It also waits for the writers of
+  /// `awaited`. Both count from the far end's address.
+  void fetch(std::size_t layer, Bytes address, const FarEnd& source, const Region& part,
+             const Range& awaited = {0, 0});
+  /// A store or a send of dense bytes at `address`, to `part`.
+  void put(std::size_t layer, Bytes address, const FarEnd& target, const Region& part);
 
   Program finish() &&;
 
  private:
-  void add(Action action);
+  void transfer(Queue queue, std::size_t layer, Bytes address, const FarEnd& far, Region part,
+                const Range& far_bytes);
+  void add(Queue queue, const Accesses& accesses);
 
   Program program_;
   std::vector<Action> actions_;

@@ -7,6 +7,13 @@
 
 namespace chiplane {
 
+/// With what a tensor that arrives or leaves may share its addresses.
+enum class Buffering {
+  Dedicated,  // nothing, so the links can work on one inference while the chip works on another
+  Staggered,  // not the neighbouring layer's tensors, so the links can work during that layer
+  Shared,
+};
+
 /// The tensors that one chip holds, and how its kernels use them.
 class StageTensors {
  public:
@@ -17,16 +24,24 @@ class StageTensors {
   const std::vector<LayerId>& ids() const { return ids_; }
   std::size_t index_of(LayerId id) const;
 
-  bool arrives(LayerId id) const { return id < stage_.first; }
+  bool is_input(LayerId id) const { return graph_.tensors[id].is_input; }
+  bool arrives(LayerId id) const;
   bool leaves(LayerId id) const;
+  /// Whether there is a layer before its arrival, and one after its departure.
+  bool crosses_midway(LayerId id) const;
+  /// Whether one of the network's further inputs arrives midway.
+  bool has_late_input() const;
+  /// True of the network's inputs, and of the outputs that nothing reads.
+  bool can_stay_at_host(LayerId id) const;
   /// Whether the kernel shares a tensor with a link or with the other unit.
   bool paced(const Kernel& kernel) const;
 
-  /// In the order of `ids`. With `dedicated`, tensors that arrive or leave share their addresses
-  /// with nothing, so the links can work on one inference while the chip works on another.
-  std::vector<Allocation> allocations(bool dedicated) const;
+  /// In the order of `ids`.
+  std::vector<Allocation> allocations(Buffering buffering) const;
 
  private:
+  void find_lives(bool relays);
+  void find_rivals();
   void add_rivals(LayerId a, LayerId b);
   void add_rivals(const Kernel& vector, const Kernel& matrix);
 

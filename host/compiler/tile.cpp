@@ -1,16 +1,17 @@
 #include "compiler/tile.hpp"
 
+#include <ranges>
+
 #include "generated/isa.hpp"
 
 namespace chiplane {
 namespace {
 
-std::vector<Range> cut(Count total, Count size) {
-  std::vector<Range> ranges;
-  for (Count first = 0; first < total; first += size) {
-    ranges.push_back({first, std::min(size, total - first)});
-  }
-  return ranges;
+auto cut(Count total, Count size) {
+  return std::views::iota(Count{0}, ceil_div(total, size)) |
+         std::views::transform([=](Count index) {
+           return Range{index * size, std::min(size, total - index * size)};
+         });
 }
 
 Count depth_of(const Kernel& kernel) { return kernel.on_array() ? kernel.group_inputs() : 1; }
@@ -42,20 +43,38 @@ Reach reach(const Kernel& kernel, Count Pair::*axis, const Range& input) {
           window.pad_before.*axis, kernel.scale.*axis,  input.count};
 }
 
+/// A sweep's pieces are whole rows or parts of one, so each is a single stretch of its bytes.
+void feed(const Kernel& kernel, Piece& piece) {
+  const Range swept{Buffer{0, kernel.out}.address_of(piece.out), piece.out.bytes()};
+  piece.in = {.channels = kernel.sweep.inputs[0].under(swept)};
+  piece.second = {.channels = kernel.sweep.inputs[1].under(swept)};
+  piece.slice.weights = kernel.sweep.constants.under(swept);
+}
+
 }  // namespace
 
 Bytes weight_bytes(const Kernel& kernel, const Slice& slice, const ArraySpec& array) {
-  if (!kernel.has_weights()) {
+  if (!kernel.has_records()) {
     return 0;
   }
-  const Count rows = kernel.window.kernel.area() * slice.depth.count +
-                     (slice.depth.end() == depth_of(kernel) ? isa::kRecordBytes : 0);
+  const Count taps = kernel.kind == Kernel::Kind::Product ? 0 : kernel.window.kernel.area();
+  const Count rows =
+      taps * slice.depth.count + (slice.depth.end() == depth_of(kernel) ? isa::kRecordBytes : 0);
   return slice.groups.count * round_up(slice.channels.count, array.cols) * rows;
 }
 
 Bytes weight_bytes(const Kernel& kernel, const ArraySpec& array) {
-  return weight_bytes(
-      kernel, {{0, kernel.groups}, {0, kernel.group_outputs()}, {0, depth_of(kernel)}}, array);
+  return kernel.sweep.constants.bytes +
+         weight_bytes(kernel,
+                      {{0, kernel.groups}, {0, kernel.group_outputs()}, {0, depth_of(kernel)}},
+                      array);
+}
+
+Bytes result_bytes(const Kernel& kernel, const Piece& piece) {
+  if (!kernel.provisional) {
+    return piece.out.bytes();
+  }
+  return kernel.sweep.folds() ? 1 : piece.out.pixel_bytes();
 }
 
 std::vector<Slice> slices_of(const Kernel& kernel, const Tile& tile, const ArraySpec& array) {
@@ -89,26 +108,37 @@ Piece piece_of(const Kernel& kernel, const Slice& slice, const Box& positions) {
       .holds = slice.depth.end() < depth_of(kernel)};
   piece.out.channels = across_groups(slice.channels, kernel.group_outputs());
   piece.out.channels.first += kernel.out_channels.first;
+  piece.in.channels.first += kernel.first_in_channel;
+  if (kernel.kind == Kernel::Kind::Add) {
+    piece.second = piece.in;
+  } else if (kernel.kind == Kernel::Kind::Product) {
+    piece.second = {positions.images, {}, slice.depth, slice.channels};
+  } else if (kernel.kind == Kernel::Kind::Sweep) {
+    feed(kernel, piece);
+  }
   return piece;
 }
 
 void for_each_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& array,
                     const std::function<void(const Piece&)>& visit) {
-  std::vector<Box> positions;
-  for (const Range& images : cut(kernel.out.images.count, tile.images)) {
-    for (const Range& rows : cut(kernel.out.rows.count, tile.rows)) {
-      for (const Range& cols : cut(kernel.out.cols.count, tile.cols)) {
-        positions.push_back({images, rows, cols, {}});
-      }
-    }
-  }
   const std::vector<Slice> slices = slices_of(kernel, tile, array);
-  const Count together =
-      tile.positions_outermost ? std::ssize(slices) : count_pieces(kernel, tile).depths;
+  const PieceCounts counts = count_pieces(kernel, tile);
+  Count done = 0;
+  const auto visit_slices = [&](const Range& run, const Box& positions) {
+    for (Count slice = run.first; slice < run.end(); ++slice) {
+      Piece piece = piece_of(kernel, slices[slice], positions);
+      piece.is_first = done == 0;
+      piece.is_last = ++done == counts.total();
+      visit(piece);
+    }
+  };
+  const Count together = tile.positions_outermost ? std::ssize(slices) : counts.depths;
   for (const Range& run : cut(std::ssize(slices), together)) {
-    for (const Box& box : positions) {
-      for (Count slice = run.first; slice < run.end(); ++slice) {
-        visit(piece_of(kernel, slices[slice], box));
+    for (const Range& images : cut(kernel.out.images.count, tile.images)) {
+      for (const Range& rows : cut(kernel.out.rows.count, tile.rows)) {
+        for (const Range& cols : cut(kernel.out.cols.count, tile.cols)) {
+          visit_slices(run, {images, rows, cols, {}});
+        }
       }
     }
   }
@@ -118,6 +148,9 @@ Piece largest_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& arr
   Slice slice{{0, tile.groups}, {0, tile.channels}, {depth_of(kernel) - tile.depth, tile.depth}};
   slice.weights = {0, weight_bytes(kernel, slice, array)};
   Piece piece = piece_of(kernel, slice, whole_box(tile.images, tile.rows, tile.cols, 1));
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    return piece;
+  }
   piece.in.rows = {0, reach(kernel, &Pair::y, kernel.in.rows).most_under(tile.rows)};
   piece.in.cols = {0, reach(kernel, &Pair::x, kernel.in.cols).most_under(tile.cols)};
   return piece;

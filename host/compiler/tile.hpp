@@ -18,6 +18,8 @@ struct Tile {
   Count depth = 1;
   /// Whether every slice of channels is done for some positions before the next positions.
   bool positions_outermost = false;
+
+  bool operator==(const Tile&) const = default;
 };
 
 /// The channels of one instruction, and where their weights lie among the kernel's.
@@ -32,15 +34,23 @@ struct Slice {
 struct Piece {
   Slice slice;
   Box in;  // what it reads, without padding
+  Box second;
   Box out;
   bool resumes = false;
   bool holds = false;
+  bool is_first = false;
+  bool is_last = false;
+
+  const Box& input(std::size_t n) const { return n == 0 ? in : second; }
 };
 
 /// The weights and channel records of `slice`, as the units read them.
 Bytes weight_bytes(const Kernel& kernel, const Slice& slice, const ArraySpec& array);
-/// Those of the whole kernel, which do not depend on the tile.
+/// Those of the whole kernel, or its constants, which do not depend on the tile.
 Bytes weight_bytes(const Kernel& kernel, const ArraySpec& array);
+
+/// The room that a piece's results take.
+Bytes result_bytes(const Kernel& kernel, const Piece& piece);
 
 /// In the order in which their weights are stored.
 std::vector<Slice> slices_of(const Kernel& kernel, const Tile& tile, const ArraySpec& array);

@@ -2,10 +2,6 @@
 
 #include <cmath>
 
-#include "compiler/transfer_costs.hpp"
-#include "spec/core_shape.hpp"
-#include "spec/timing.hpp"
-
 namespace chiplane {
 namespace {
 
@@ -14,45 +10,14 @@ Count even_part(Count total, Count most) {
   return ceil_div(total, ceil_div(total, std::clamp<Count>(most, 1, total)));
 }
 
-/// The cycles of a piece with the average number of positions.
-Cycles piece_cycles(const Kernel& kernel, const Tile& tile, const Piece& piece, bool staged_input,
-                    Count positions, const ArraySpec& array) {
-  const Pair& taps = kernel.window.kernel;
-  const isa::Positions loops{{1}, {1}, {static_cast<isa::Word>(positions)}};
-  const auto word = [](Count value) { return static_cast<isa::Word>(value); };
-  if (!kernel.on_array()) {
-    const bool add = kernel.kind == Kernel::Kind::Add;
-    return vector_cycles({.op = kernel.has_weights() ? isa::kVectorDepthwise : isa::kVectorSum,
-                          .positions = loops,
-                          .taps_y = {word(taps.y)},
-                          .taps_x = {word(add ? 2 : taps.x)},
-                          .channels = word(tile.channels)},
-                         array);
-  }
-  const Bytes pitch = (staged_input ? piece.in : kernel.in).pixel_bytes();
-  const bool one_run = kernel.window.dilation.x * pitch == tile.depth;
-  return matrix_cycles({.positions = loops,
-                        .taps_y = {word(taps.y)},
-                        .taps_x = {word(one_run ? 1 : taps.x)},
-                        .run = word(one_run ? taps.x * tile.depth : tile.depth),
-                        .groups = {word(tile.groups)},
-                        .channels = word(tile.channels),
-                        .weight_pitch = word(array.cols),
-                        .hold = tile.depth < kernel.group_inputs() ? 1 : 0},
-                       array);
-}
-
-/// The bytes of DRAM time that moving `part` of `tensor` costs.
-double dram_cost(const Box& tensor, const Box& part) {
-  const Region region = Buffer{0, tensor}.region_of(part);
-  return real(region.bytes() / region.run * round_up(region.run, DramSpec::kAccessBytes));
-}
-
 /// Tiles of at most `most` positions: whole images or rows if they fit, and a square.
-std::array<Tile, 2> position_shapes(const Box& out, Count most) {
+std::array<Tile, 2> position_shapes(const Kernel& kernel, Count most) {
+  const Box& out = kernel.out;
   const Count cols = even_part(out.cols.count, most);
   const Count rows = cols < out.cols.count ? 1 : even_part(out.rows.count, most / cols);
-  const bool whole = cols == out.cols.count && rows == out.rows.count;
+  // Each image of a product has another second operand.
+  const bool whole =
+      cols == out.cols.count && rows == out.rows.count && kernel.kind != Kernel::Kind::Product;
   const Count side = even_part(out.rows.count, static_cast<Count>(std::sqrt(real(most))));
   return {Tile{whole ? even_part(out.images.count, most / (rows * cols)) : 1, rows, cols},
           Tile{1, side, even_part(out.cols.count, most / side)}};
@@ -65,21 +30,23 @@ std::vector<Tile> channel_shapes(const Kernel& kernel, Count most, const ArraySp
             .channels = std::min(outputs, round_up(most, array.cols)),
             .depth = kernel.on_array() ? kernel.group_inputs() : 1};
   std::vector<Tile> shapes{tile};
-  while (true) {
+  // Only a provisional sweep can carry a row's sums from piece to piece.
+  while (kernel.provisional || !kernel.sweep.folds()) {
     if (tile.groups > 1) {
       tile.groups = ceil_div(tile.groups, 2);
     } else if (tile.channels > array.cols) {
       tile.channels = round_up(ceil_div(tile.channels, 2), array.cols);
-    } else if (tile.channels > 1 && !kernel.has_weights()) {
+    } else if (tile.channels > 1 && !kernel.has_records()) {
       tile.channels = ceil_div(tile.channels, 2);
     } else if (tile.depth > 1) {
       const Count half = ceil_div(tile.depth, 2);
       tile.depth = tile.depth > array.rows ? round_up(half, array.rows) : half;
     } else {
-      return shapes;
+      break;
     }
     shapes.push_back(tile);
   }
+  return shapes;
 }
 
 struct Limits {
@@ -98,89 +65,90 @@ Limits limits_of(const Kernel& kernel, bool paced, const ArraySpec& array) {
   constexpr Count kLeastVectors = 64;  // so that starting an instruction costs little
   const Count channels = kernel.group_outputs();
   return {std::max(ceil_div(pixels, kBands), kLeastVectors),
-          pixels > 1 ? channels : std::max(ceil_div(channels, kBands), kLeastVectors * array.cols)};
+          pixels > 1 || kernel.sweep.folds() || kernel.sweep.indirect
+              ? channels
+              : std::max(ceil_div(channels, kBands), kLeastVectors * array.cols)};
 }
 
-}  // namespace
-
-TileEstimate estimate_tile(const Kernel& kernel, const Tile& tile, const Staged& staged,
-                           const ChipSpec& chip) {
-  const PieceCounts counts = count_pieces(kernel, tile);
-  const Piece piece = largest_piece(kernel, tile, chip.array);
-  const Cycles each = piece_cycles(kernel, tile, piece, staged.inputs[0],
-                                   ceil_div(kernel.out.pixels(), counts.positions), chip.array);
-  const double compute = real(each + kIssueGap) * real(counts.total());
-  const Bytes weights = weight_bytes(kernel, chip.array);
-  TileEstimate estimate{.cycles = compute,
-                        .weight_reads = kernel.on_array()
-                                            ? real(counts.positions) * real(weights) /
-                                                  real(chip.array.cols * chip.array.load_rows)
-                                            : 0};
-  if (!staged.any()) {
-    return estimate;
+/// Adds `choice` unless another is as quick in as little room, and drops those that it beats.
+void offer(std::vector<TileChoice>& choices, const TileChoice& choice) {
+  const Bytes room = choice.estimate.staging.total();
+  const double cycles = choice.estimate.cycles;
+  if (std::ranges::none_of(choices, [&](const TileChoice& other) {
+        return other.estimate.staging.total() <= room && other.estimate.cycles <= cycles;
+      })) {
+    std::erase_if(choices, [&](const TileChoice& other) {
+      return other.estimate.staging.total() >= room && other.estimate.cycles > cycles;
+    });
+    choices.push_back(choice);
   }
-
-  // A staged piece is fetched again unless the instruction before used the same one.
-  const bool shares_input = kernel.on_array() && kernel.groups == 1 && counts.depths == 1 &&
-                            (tile.positions_outermost || counts.positions == 1);
-  const bool shares_weights =
-      counts.depths == 1 && (!tile.positions_outermost || counts.channels == 1);
-  const Count input_loads = shares_input ? counts.positions : counts.total();
-  const Count weight_loads = shares_weights ? counts.channels : counts.total();
-  const Count stores = counts.positions * counts.channels;
-
-  double first_bytes = 0;
-  double all_bytes = 0;
-  const auto stage = [&](bool is_staged, Bytes bytes, double cost, Count times) {
-    first_bytes += is_staged ? cost : 0;
-    all_bytes += is_staged ? cost * real(times) : 0;
-    return is_staged ? bytes * std::min<Count>(times, 2) : 0;
-  };
-  const Bytes slice_bytes = piece.slice.weights.count;
-  for (const bool is_staged : staged.inputs) {
-    estimate.staging.inputs +=
-        stage(is_staged, piece.in.bytes(), dram_cost(kernel.in, piece.in), input_loads);
-  }
-  estimate.staging.weights = stage(staged.weights, slice_bytes, real(slice_bytes), weight_loads);
-  estimate.staging.outputs =
-      stage(staged.output, piece.out.bytes(), dram_cost(kernel.out, piece.out), stores);
-
-  // With two buffers, a piece's fetch, latency and use must fit in the time of two pieces.
-  const double moving = all_bytes / dram_bytes_per_cycle(chip);
-  const double latency = real(dram_latency(chip));
-  const Count fetches =
-      std::max(staged.input_count() > 0 ? input_loads : 0, staged.weights ? weight_loads : 0);
-  estimate.cycles = std::max({compute, moving, (compute + moving + latency * real(fetches)) / 2}) +
-                    first_bytes / dram_bytes_per_cycle(chip);
-  return estimate;
 }
 
-std::optional<Tile> choose_tile(const Kernel& kernel, const Staged& staged, Bytes budget,
-                                bool paced, const ChipSpec& chip) {
-  const Limits limits = limits_of(kernel, paced && !staged.any(), chip.array);
-  std::vector<Tile> slices = channel_shapes(kernel, limits.channels, chip.array);
+std::vector<TileChoice> useful_tiles(const Kernel& kernel, const Staged& staged, bool paced,
+                                     const SystemSpec& system) {
+  const Limits limits = limits_of(kernel, paced, system.chip.array);
+  std::vector<Tile> slices = channel_shapes(kernel, limits.channels, system.chip.array);
   if (!staged.any()) {
     slices.resize(1);
   }
 
-  std::optional<Tile> best;
-  double best_cycles = 0;
+  const TileEstimator estimator(kernel, staged, system);
+  std::vector<TileChoice> choices;
+  std::vector<Tile> tried;
   for (Count most = std::min(limits.positions, kernel.out.pixels()); most > 0; most /= 2) {
-    for (const Tile& shape : position_shapes(kernel.out, most)) {
+    for (const Tile& shape : position_shapes(kernel, most)) {
+      if (std::ranges::find(tried, shape) != tried.end()) {
+        continue;
+      }
+      tried.push_back(shape);
       for (const Tile& slice : slices) {
-        for (const bool positions_outermost : {true, false}) {
-          const Tile tile{shape.images,   shape.rows,  shape.cols,         slice.groups,
-                          slice.channels, slice.depth, positions_outermost};
-          const TileEstimate estimate = estimate_tile(kernel, tile, staged, chip);
-          if (estimate.staging.total() <= budget && (!best || estimate.cycles < best_cycles)) {
-            best = tile;
-            best_cycles = estimate.cycles;
-          }
+        Tile tile{shape.images,   shape.rows,  shape.cols, slice.groups,
+                  slice.channels, slice.depth, true};
+        const PieceCounts counts = count_pieces(kernel, tile);
+        const bool is_sweep = kernel.kind == Kernel::Kind::Sweep;
+        if (is_sweep && tile.cols > 1 && counts.channels > 1) {
+          break;
+        }
+        offer(choices, {tile, estimator.estimate(tile)});
+        if (!is_sweep && counts.channels > 1 &&
+            counts.depths == 1) {  // else the order gains nothing
+          tile.positions_outermost = false;
+          offer(choices, {tile, estimator.estimate(tile)});
         }
       }
     }
   }
-  return best;
+  return choices;
+}
+
+}  // namespace
+
+std::optional<TileChoice> TileChooser::choose(const Kernel& kernel, const Staged& staged,
+                                              Bytes budget, bool paced) {
+  paced = paced && !staged.any();
+  const auto [entry, is_new] = choices_for(kernel).try_emplace({staged, paced});
+  if (is_new) {
+    entry->second = useful_tiles(kernel, staged, paced, system_);
+  }
+  const TileChoice* best = nullptr;
+  for (const TileChoice& choice : entry->second) {
+    if (choice.estimate.staging.total() <= budget &&
+        (best == nullptr || choice.estimate.cycles < best->estimate.cycles)) {
+      best = &choice;
+    }
+  }
+  return best == nullptr ? std::nullopt : std::optional(*best);
+}
+
+TileChooser::Choices& TileChooser::choices_for(const Kernel& kernel) {
+  Choices*& choices = by_kernel_[&kernel];
+  if (choices == nullptr) {
+    Kernel form = kernel;
+    form.layer = 0;
+    form.inputs.clear();
+    choices = &by_form_[form];
+  }
+  return *choices;
 }
 
 }  // namespace chiplane

@@ -1,44 +1,38 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
-#include "compiler/tile.hpp"
+#include "compiler/tile_estimate.hpp"
 
-// Estimates here only steer the compiler. No reported figure comes from them.
 namespace chiplane {
 
-/// Which of a kernel's operands live in DRAM, and pass through staging buffers piece by piece.
-struct Staged {
-  std::array<bool, 2> inputs{};
-  bool weights = false;
-  bool output = false;
-
-  Count input_count() const { return (inputs[0] ? 1 : 0) + (inputs[1] ? 1 : 0); }
-  bool any() const { return input_count() > 0 || weights || output; }
+struct TileChoice {
+  Tile tile;
+  TileEstimate estimate;
 };
 
-/// The staging buffers that a tile needs: two of each where one can fill while the other is used.
-struct StagingNeed {
-  Bytes inputs = 0;
-  Bytes weights = 0;
-  Bytes outputs = 0;
+/// Chooses tiles, and remembers its work: a network repeats its kernels, and placement tries each
+/// under many budgets.
+class TileChooser {
+ public:
+  explicit TileChooser(const SystemSpec& system) : system_(system) {}
 
-  Bytes total() const { return inputs + weights + outputs; }
+  /// The quickest tile whose staging fits `budget`. A `paced` kernel feeds, or is fed by, another
+  /// unit or a link, and is cut into several bands so that the two can overlap. `kernel` must
+  /// outlive the chooser.
+  std::optional<TileChoice> choose(const Kernel& kernel, const Staged& staged, Bytes budget,
+                                   bool paced);
+
+ private:
+  /// For each staging and pacing, the tiles that are the quickest under some budget.
+  using Choices = std::map<std::pair<Staged, bool>, std::vector<TileChoice>>;
+
+  Choices& choices_for(const Kernel& kernel);
+
+  const SystemSpec& system_;
+  std::map<Kernel, Choices> by_form_;
+  std::map<const Kernel*, Choices*> by_kernel_;
 };
-
-struct TileEstimate {
-  StagingNeed staging;
-  double cycles = 0;
-  /// Cycles spent reading weights, which the array loses where they share its input's bank.
-  double weight_reads = 0;
-};
-
-TileEstimate estimate_tile(const Kernel& kernel, const Tile& tile, const Staged& staged,
-                           const ChipSpec& chip);
-
-/// The quickest tile whose staging fits `budget`. A `paced` kernel feeds, or is fed by, another
-/// unit or a link, and is cut into several bands so that the two can overlap.
-std::optional<Tile> choose_tile(const Kernel& kernel, const Staged& staged, Bytes budget,
-                                bool paced, const ChipSpec& chip);
 
 }  // namespace chiplane

@@ -40,7 +40,9 @@ Bytes transfer_bytes(Bytes tensor_bytes, const SystemSpec& system) {
   const Bytes largest = std::max(
       Bytes{256},
       static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(chip.core_sram() / 16))));
-  return std::min(largest, round_up(covering, 4 * kKiB));
+  // Beyond this many, more transfers overlap no better and only lengthen the program.
+  constexpr Count kEnough = 256;
+  return std::min(largest, round_up(std::max(covering, tensor_bytes / kEnough), 4 * kKiB));
 }
 
 }  // namespace chiplane

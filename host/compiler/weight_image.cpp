@@ -21,7 +21,8 @@ class Packer {
     std::uint8_t* rows = add_rows(taps.area() * depth.count);
     for (Count lane = 0; lane < block.count; ++lane) {
       const Count channel = block.first + lane;
-      const std::uint8_t* filter = &numbers_.weights[channel * kernel_.macs_per_output];
+      const std::uint8_t* filter =
+          &numbers_.weights[channel * layer_.window.kernel.area() * layer_inputs_];
       // Of several merged groups, a channel reads only its own; the rest weigh nothing.
       const Count own = kernel_.on_array() ? channel % kernel_.group_outputs() / layer_outputs_ : 0;
       for (Count tap = 0; tap < taps.area(); ++tap) {

@@ -43,6 +43,22 @@ Count Model::weights() const {
   return total;
 }
 
+Bytes Model::input_bytes(LayerId id) const {
+  Bytes total = 0;
+  for (const LayerId input : layers[id].inputs) {
+    total += output_bytes(input);
+  }
+  return total;
+}
+
+Bytes Model::sample_bytes() const {
+  Bytes total = 0;
+  for (const LayerId id : inputs()) {
+    total += layers[id].shape.elements();
+  }
+  return total;
+}
+
 std::vector<LayerId> Model::last_readers() const {
   std::vector<LayerId> readers(layers.size());
   for (LayerId id = kInput; id < layers.size(); ++id) {

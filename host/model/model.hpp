@@ -27,7 +27,7 @@ struct Pair {
   Count x = 1;
 
   Count area() const { return y * x; }
-  bool operator==(const Pair&) const = default;
+  auto operator<=>(const Pair&) const = default;
 };
 
 /// Which input positions a convolution or a pool reads for each output position.
@@ -38,7 +38,7 @@ struct Window {
   Pair pad_before{0, 0};
   Pair pad_after{0, 0};
 
-  bool operator==(const Window&) const = default;
+  auto operator<=>(const Window&) const = default;
 };
 
 enum class Activation { None, Relu, Relu6, Leaky };
@@ -91,6 +91,10 @@ struct Model {
   Count weights() const;
   /// Of one inference, at one byte an element.
   Bytes output_bytes(LayerId id) const { return batch * layers[id].shape.elements(); }
+  /// Of all the tensors that it reads, likewise.
+  Bytes input_bytes(LayerId id) const;
+  /// Of one sample of all the network's inputs.
+  Bytes sample_bytes() const;
   /// For each layer, the last that reads it; one that nothing reads is its own.
   std::vector<LayerId> last_readers() const;
   std::vector<LayerId> inputs() const;

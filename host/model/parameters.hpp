@@ -32,7 +32,7 @@ struct LayerParameters {
   std::uint8_t high = 255;
 };
 
-/// For each layer of a model. The input's entry gives only its zero point.
+/// For each layer of a model. An input's entry gives only its zero point.
 using Parameters = std::vector<LayerParameters>;
 
 }  // namespace chiplane

@@ -127,6 +127,7 @@ Shape deconv_shape(const Layer& deconv, const Seen& input) {
     throw InputError(fmt::format("its window cannot spread {} over {}", describe(input),
                                  to_string(deconv.shape)));
   }
+  check_range("the product of its strides", deconv.window.stride.area(), 1, kMaxWindow);
   return deconv.shape;
 }
 

@@ -48,7 +48,7 @@ Sums convolve(const Layer& layer, const LayerParameters& numbers, const Shape& s
   const Count group_inputs = shape.channels / layer.groups;
   const Count group_outputs = out.channels / layer.groups;
   const Count length = layer.window.kernel.area() * group_inputs;
-  const Count pixels = out.height * out.width;
+  const Count pixels = out.positions();
   const Centred filters = centre_filters(numbers, length);
 
   Sums sums(out.elements());
@@ -58,14 +58,12 @@ Sums convolve(const Layer& layer, const LayerParameters& numbers, const Shape& s
     for (Count group = 0; group < layer.groups; ++group) {
       std::fill(patches.begin(), patches.end(), 0);
       for (Count pixel = 0; pixel < count; ++pixel) {
-        for_each_tap(layer.window, shape, (first + pixel) / out.width, (first + pixel) % out.width,
-                     [&](Count tap, Count source) {
-                       const auto from =
-                           input.begin() + source * shape.channels + group * group_inputs;
-                       std::transform(from, from + group_inputs,
-                                      patches.begin() + pixel * length + tap * group_inputs,
-                                      [input_zero](int value) { return value - input_zero; });
-                     });
+        for_each_tap(layer, shape, first + pixel, [&](Count tap, Count source) {
+          const auto from = input.begin() + source * shape.channels + group * group_inputs;
+          std::transform(from, from + group_inputs,
+                         patches.begin() + pixel * length + tap * group_inputs,
+                         [input_zero](int value) { return value - input_zero; });
+        });
       }
       for (Count channel = group * group_outputs; channel < (group + 1) * group_outputs;
            ++channel) {

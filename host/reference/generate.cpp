@@ -78,13 +78,14 @@ class Generator {
  public:
   Generator(const Model& model, std::uint64_t seed)
       : model_(model), seed_(seed), parameters_(model.layers.size()), steps_(model.layers.size()) {
-    parameters_[kInput].zero = 128;
-    steps_[kInput] = 1.0 / 32;
+    for (const LayerId id : model.inputs()) {
+      parameters_[id].zero = 128;
+      steps_[id] = 1.0 / 32;
+    }
   }
 
   Parameters generate() && {
-    const ByteString sample =
-        Random(seed_, Purpose::Calibration, 0).bytes(model_.layers[kInput].shape.elements());
+    const ByteString sample = Random(seed_, Purpose::Calibration, 0).bytes(model_.sample_bytes());
     propagate(model_, sample, [&](LayerId id, const Tensors& tensors) {
       Random random(seed_, Purpose::Layer, id);
       const Sums sums = model_.weights(id) > 0 ? draw_weighted(id, tensors, random)
@@ -176,7 +177,7 @@ Parameters generate_parameters(const Model& model, std::uint64_t seed) {
 }
 
 ByteString generate_input(const Model& model, std::uint64_t seed, Count inference) {
-  return Random(seed, Purpose::Input, inference).bytes(model.output_bytes(kInput));
+  return Random(seed, Purpose::Input, inference).bytes(model.batch * model.sample_bytes());
 }
 
 }  // namespace chiplane::reference

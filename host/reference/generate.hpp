@@ -10,7 +10,7 @@ namespace chiplane::reference {
 /// gives it, so that its values fill their byte and few are clipped.
 Parameters generate_parameters(const Model& model, std::uint64_t seed);
 
-/// The whole batch of one inference.
+/// The whole batch of one inference, sample after sample.
 ByteString generate_input(const Model& model, std::uint64_t seed, Count inference);
 
 }  // namespace chiplane::reference

@@ -22,22 +22,21 @@ Sums pool(const Layer& layer, const Operand& input) {
   const Count channels = layer.shape.channels;
   // Padding counts as zero in an average, and as the lowest byte in a maximum.
   Sums sums(layer.shape.elements(), largest ? -input.zero * input.gain : 0);
-  for (Count pixel = 0; pixel < layer.shape.height * layer.shape.width; ++pixel) {
-    for_each_tap(layer.window, input.shape, pixel / layer.shape.width, pixel % layer.shape.width,
-                 [&](Count /*tap*/, Count source) {
-                   for (Count channel = 0; channel < channels; ++channel) {
-                     std::int32_t& sum = sums[pixel * channels + channel];
-                     const std::int32_t value = input[source * channels + channel];
-                     sum = largest ? std::max(sum, value) : sum + value;
-                   }
-                 });
+  for (Count pixel = 0; pixel < layer.shape.positions(); ++pixel) {
+    for_each_tap(layer, input.shape, pixel, [&](Count /*tap*/, Count source) {
+      for (Count channel = 0; channel < channels; ++channel) {
+        std::int32_t& sum = sums[pixel * channels + channel];
+        const std::int32_t value = input[source * channels + channel];
+        sum = largest ? std::max(sum, value) : sum + value;
+      }
+    });
   }
   return sums;
 }
 
 Sums upsample(const Layer& layer, const Operand& input) {
   Sums sums;
-  for (Count y = 0; y < layer.shape.height; ++y) {
+  for (Count y = 0; y < layer.shape.planes * layer.shape.height; ++y) {
     for (Count x = 0; x < layer.shape.width; ++x) {
       const Count source = y / layer.scale.y * input.shape.width + x / layer.scale.x;
       for (Count channel = 0; channel < layer.shape.channels; ++channel) {
@@ -50,11 +49,21 @@ Sums upsample(const Layer& layer, const Operand& input) {
 
 Sums concat(const Layer& layer, const std::vector<Operand>& inputs) {
   Sums sums;
-  for (Count pixel = 0; pixel < layer.shape.height * layer.shape.width; ++pixel) {
+  for (Count pixel = 0; pixel < layer.shape.positions(); ++pixel) {
     for (const Operand& input : inputs) {
       for (Count channel = 0; channel < input.shape.channels; ++channel) {
         sums.push_back(input[pixel * input.shape.channels + channel]);
       }
+    }
+  }
+  return sums;
+}
+
+Sums slice(const Layer& layer, const Operand& input) {
+  Sums sums;
+  for (Count pixel = 0; pixel < layer.shape.positions(); ++pixel) {
+    for (Count channel = 0; channel < layer.shape.channels; ++channel) {
+      sums.push_back(input[pixel * input.shape.channels + layer.first_channel + channel]);
     }
   }
   return sums;
@@ -91,15 +100,16 @@ Sums layer_sums(const Model& model, const Parameters& parameters, LayerId id,
   }
   std::vector<Operand> inputs;
   for (const LayerId source : layer.inputs) {
-    inputs.push_back({model.layers[source].shape, tensors[source], parameters[source].zero,
-                      parameters[id].gains[inputs.size()]});
+    inputs.push_back({model.input_shape(id, inputs.size()), tensors[source],
+                      parameters[source].zero, parameters[id].gains[inputs.size()]});
   }
   switch (layer.op) {
     case Op::MaxPool:
     case Op::AvgPool: return pool(layer, inputs.front());
     case Op::Upsample: return upsample(layer, inputs.front());
     case Op::Concat: return concat(layer, inputs);
-    default: return add(layer, inputs);  // a flatten is the sum of its one input
+    case Op::Slice: return slice(layer, inputs.front());
+    default: return add(layer, inputs);  // a flatten or an activate is the sum of its one input
   }
 }
 
@@ -119,8 +129,13 @@ void propagate(const Model& model, std::span<const std::uint8_t> sample,
                const std::function<ByteString(LayerId, const Tensors&)>& produce) {
   const std::vector<LayerId> last_readers = model.last_readers();
   Tensors tensors(model.layers.size());
-  tensors[kInput].assign(sample.begin(), sample.end());
-  for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    if (const Layer& layer = model.layers[id]; layer.op == Op::Input) {
+      const auto values = sample.first(layer.shape.elements());
+      tensors[id].assign(values.begin(), values.end());
+      sample = sample.subspan(values.size());
+      continue;
+    }
     tensors[id] = produce(id, tensors);
     for (const LayerId source : model.layers[id].inputs) {
       if (last_readers[source] == id) {

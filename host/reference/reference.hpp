@@ -6,7 +6,8 @@
 #include "model/model.hpp"
 #include "model/parameters.hpp"
 
-// Plain evaluation of a model, one sample at a time. It shares nothing with the compiler.
+// Plain evaluation of a model, one sample at a time. It shares nothing with the compiler, and
+// covers the layers that the RTL computes.
 namespace chiplane::reference {
 
 using Sums = std::vector<std::int32_t>;
@@ -21,8 +22,8 @@ Sums layer_sums(const Model& model, const Parameters& parameters, LayerId id,
 /// Adds the biases, and turns sums into bytes.
 ByteString requantise(const Sums& sums, const LayerParameters& layer);
 
-/// Takes `sample` through the layers in order. `produce` returns each layer's output, which is
-/// kept for as long as it is needed.
+/// Takes `sample`, which holds each input in turn, through the layers in order. `produce` returns
+/// each other layer's output, which is kept for as long as it is needed.
 void propagate(const Model& model, std::span<const std::uint8_t> sample,
                const std::function<ByteString(LayerId, const Tensors&)>& produce);
 

@@ -19,7 +19,7 @@ namespace {
 void check_size(const Model& model, Count inferences) {
   constexpr Bytes kLargestTensor = kGiB;
   constexpr Bytes kMostData = 4 * kGiB;
-  Bytes each_inference = model.output_bytes(kInput);
+  Bytes each_inference = model.batch * model.sample_bytes();
   for (const LayerId id : model.outputs()) {
     each_inference += model.output_bytes(id);
   }

@@ -50,8 +50,11 @@ void add_layers(Result& result, const Model& model, const Plan& plan, const Meas
     const Stage& stage = plan.chips[chip].stage;
     result.chips[chip].sram_peak_bytes = plan.chips[chip].sram_peak;
     for (LayerId id = stage.first; id < stage.end; ++id) {
+      if (model.layers[id].op == Op::Input) {
+        continue;
+      }
       const double cycles = real(measured.layer_cycles[id]) / real(result.inferences);
-      const bool on_array = plan.graph.kernels[plan.graph.first_kernel[id]].on_array();
+      const bool on_array = plan.graph.on_array(id);
       result.chips[chip].layers.push_back(model.layers[id].name);
       result.layers.push_back(
           {.name = model.layers[id].name,

@@ -42,14 +42,14 @@ void Verifier::verify(const Measurement& measured) {
 }
 
 void Verifier::evaluate(const ByteString& input) {
-  const Count sample_bytes = model_.layers[kInput].shape.elements();
+  const Count sample_bytes = model_.sample_bytes();
   const std::vector<LayerId> last_readers = model_.last_readers();
   std::vector<Signature>& signatures = signatures_.emplace_back(model_.layers.size());
   std::vector<ByteString> outputs(model_.layers.size());
   for (Count sample = 0; sample < model_.batch; ++sample) {
     const auto keep = [&](LayerId id, const ByteString& values) {
       signatures[id].add(sample * std::ssize(values), values);
-      if (last_readers[id] == id) {
+      if (last_readers[id] == id || model_.layers[id].is_output) {
         outputs[id].insert(outputs[id].end(), values.begin(), values.end());
       }
     };

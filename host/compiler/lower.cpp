@@ -1,0 +1,118 @@
+#include "compiler/lower.hpp"
+
+#include "compiler/input_stacking.hpp"
+#include "compiler/lowering.hpp"
+
+namespace chiplane {
+namespace {
+
+Kernels lower_window(const Lowering& from, Kernel::Kind kind) {
+  Kernel kernel = from.kernel(kind, from.input(), from.output());
+  kernel.window = from.layer().window;
+  kernel.scale = from.layer().scale;
+  return {kernel};
+}
+
+Kernels lower_copy(const Lowering& from) {
+  const Box all = as_one_pixel(from.output());
+  return {from.kernel(Kernel::Kind::Sum, all, all)};
+}
+
+Kernels lower_add(const Lowering& from) {
+  const Box all = as_one_pixel(from.output());
+  Kernel kernel = from.kernel(Kernel::Kind::Add, all, all);
+  kernel.inputs = from.layer().inputs;
+  kernel.second = all;
+  return {kernel};
+}
+
+Kernels lower_slice(const Lowering& from) {
+  Kernel kernel =
+      from.kernel(Kernel::Kind::Sum, as_one_row(from.input()), as_one_row(from.output()));
+  kernel.first_in_channel = from.layer().first_channel;
+  return {kernel};
+}
+
+Kernels lower_concat(const Lowering& from) {
+  Kernels kernels;
+  for (std::size_t n = 0; n < from.layer().inputs.size(); ++n) {
+    Kernel kernel =
+        from.kernel(Kernel::Kind::Sum, as_one_row(from.input(n)), as_one_row(from.output()), n);
+    kernel.out_channels = {n == 0 ? 0 : kernels.back().out_channels.end(),
+                           kernel.in.channels.count};
+    kernels.push_back(kernel);
+  }
+  return kernels;
+}
+
+Kernels lower_host(const Lowering& from) {
+  Kernels kernels;
+  for (std::size_t n = 0; n < from.layer().inputs.size(); ++n) {
+    kernels.push_back(from.kernel(Kernel::Kind::Host, from.input(n), from.output(), n));
+  }
+  kernels.back().host_cycles = to_cycles(from.layer().host_time, from.chip.clock);
+  return kernels;
+}
+
+Kernels lower_layer(const Lowering& from) {
+  switch (from.layer().op) {
+    case Op::Input: break;
+    case Op::Conv:
+    case Op::Dense: return lower_conv(from);
+    case Op::Add: return lower_add(from);
+    case Op::MaxPool: return lower_window(from, Kernel::Kind::Max);
+    case Op::AvgPool: return lower_window(from, Kernel::Kind::Sum);
+    case Op::Upsample: return lower_window(from, Kernel::Kind::Upsample);
+    case Op::Concat: return lower_concat(from);
+    case Op::Flatten: return lower_copy(from);
+    case Op::Slice: return lower_slice(from);
+    case Op::Activate:
+      return from.layer().function.empty() ? lower_copy(from) : lower_function(from);
+    case Op::Deconv: return lower_deconv(from);
+    case Op::MatMul: return lower_matmul(from);
+    case Op::Elementwise: return lower_elementwise(from);
+    case Op::Softmax: return lower_softmax(from);
+    case Op::Norm: return lower_norm(from);
+    case Op::Reduce: return lower_reduce(from);
+    case Op::Resize: return lower_resize(from);
+    case Op::Rearrange: return lower_rearrange(from);
+    case Op::Gather: return lower_gather(from);
+    case Op::Host: return lower_host(from);
+  }
+  return {};
+}
+
+std::vector<GraphTensor> tensors_of(const Model& model) {
+  std::vector<GraphTensor> tensors;
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    tensors.push_back({model.output_bytes(id), id, id, model.layers[id].op == Op::Input});
+    for (const LayerId input : model.layers[id].inputs) {
+      GraphTensor& read = tensors[input];
+      read.first_reader = read.first_reader == input ? id : read.first_reader;
+      read.last_reader = id;
+    }
+  }
+  for (const LayerId id : model.outputs()) {
+    tensors[id].is_output = true;
+  }
+  return tensors;
+}
+
+}  // namespace
+
+Graph lower(const Model& model, const ChipSpec& chip, bool stack_input) {
+  Graph graph{.tensors = tensors_of(model), .stacks_input = stack_input};
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    graph.first_kernel.push_back(graph.kernels.size());
+    std::ranges::move(lower_layer({model, id, chip}), std::back_inserter(graph.kernels));
+  }
+  graph.first_kernel.push_back(graph.kernels.size());
+
+  if (stack_input) {
+    graph.kernels.front() = with_stacked_input(graph.kernels.front());
+    graph.tensors[kInput].bytes = graph.kernels.front().in.bytes();
+  }
+  return graph;
+}
+
+}  // namespace chiplane

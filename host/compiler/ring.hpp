@@ -1,0 +1,24 @@
+#pragma once
+
+#include <utility>
+
+#include "compiler/box.hpp"
+
+namespace chiplane {
+
+/// Hands out the places of a range in turn. Places of one size never overlap their neighbours.
+/// Waits keep a place from being reused too early.
+class Ring {
+ public:
+  Bytes take(const Range& range, Bytes bytes) {
+    if (next_ < range.first || next_ + bytes > range.end()) {
+      next_ = range.first;
+    }
+    return std::exchange(next_, next_ + bytes);
+  }
+
+ private:
+  Bytes next_ = 0;
+};
+
+}  // namespace chiplane
