@@ -69,7 +69,9 @@ class CsvReader {
       return row;
     }
     for (std::size_t column = 0; column == 0 || take(separator_); ++column) {
-      if (std::string cell = read_cell(); !cell.empty()) {
+      std::string cell = read_cell();
+      row.ends_in_separator = cell.empty();
+      if (!cell.empty()) {
         if (column >= kMostColumns) {
           refuse(fmt::format("a table has at most {} columns", kMostColumns));
         }

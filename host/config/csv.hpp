@@ -9,6 +9,7 @@ namespace chiplane::config {
 struct CsvRow {
   std::size_t line = 0;            // counted from 1
   std::vector<std::string> cells;  // trimmed and unquoted; the last is not empty
+  bool ends_in_separator = false;
 
   /// Empty past the end of the row.
   std::string_view cell(std::size_t column) const {

@@ -141,11 +141,31 @@ Tensor read_section(Section& section, Network& network, const WorkloadOptions& o
       config::printable(section.type())));
 }
 
+/// A convolution is still valid without its last keys, but no file is written so.
+bool seems_cut_short(const std::vector<IniSection>& sections, std::string_view text) {
+  const auto is_conv = [](const IniSection& section) { return section.name.starts_with("conv"); };
+  const auto is_whole = [&](const IniSection& section) {
+    return !is_conv(section) || std::ranges::any_of(section.settings, [](const auto& setting) {
+      return config::same_word(setting.key, "activation");
+    });
+  };
+  return !text.ends_with('\n') && std::ranges::count_if(sections, is_conv) > 1 &&
+         std::ranges::find_if_not(sections, is_whole) == sections.end() - 1;
+}
+
 std::vector<IniSection> read_sections(const TextWorkload& file) {
   std::vector<IniSection> sections = config::parse_ini(file.text, file.source);
-  if (sections.empty() || !is_net(sections.front())) {
-    config::refuse_at(sections.empty() ? file.source : sections.front().place,
+  if (sections.empty()) {
+    config::refuse_at(file.source, "found no sections; expected those of a Darknet network");
+  }
+  if (!is_net(sections.front())) {
+    config::refuse_at(sections.front().place,
                       "expected [net], the first section of a Darknet network");
+  }
+  if (seems_cut_short(sections, file.text)) {
+    config::refuse_at(
+        sections.back().place,
+        "the file seems to be cut short, since only this convolution has no activation");
   }
   if (const auto again = std::find_if(sections.begin() + 1, sections.end(), is_net);
       again != sections.end()) {

@@ -15,9 +15,11 @@ using config::CsvRow;
 using config::quote;
 
 constexpr std::size_t kMostLayerRows = kMaxLayers / 2;  // each has an input too
+constexpr std::size_t kLongestLayerName = 1'000;
 
+/// A spreadsheet's error, such as #REF!, is not one.
 std::string_view without_remark(std::string_view cell) {
-  return config::trimmed(cell.substr(0, cell.find('#')));
+  return config::trimmed(cell.substr(0, cell.find('#', 1)));
 }
 
 bool is_number(std::string_view cell) {
@@ -44,6 +46,12 @@ std::optional<std::pair<double, double>> parse_ratio(std::string_view cell) {
   return kept && block ? std::optional(std::pair(*kept, *block)) : std::nullopt;
 }
 
+/// A GEMM's row is still valid without the last digits of its K.
+bool seems_cut_short(const std::vector<CsvRow>& rows) {
+  return rows.size() > 3 && is_number(rows.back().cells.back()) &&
+         std::ranges::find(rows, false, &CsvRow::ends_in_separator) == rows.end() - 1;
+}
+
 class RowReader {
  public:
   RowReader(const config::CsvTable& table, const std::string& source, Remarks& remarks)
@@ -54,6 +62,8 @@ class RowReader {
     for (auto row = find_start(); row != table_.rows.end(); ++row) {
       if (auto header = read_header(*row, place_of(*row))) {
         layout_ = *std::move(header);
+      } else if (is_total(*row)) {
+        remarks_.add("Rows of totals are skipped", quote(layout_.cell(*row, Column::Name)));
       } else if (!is_title(*row)) {
         if (rows.size() == kMostLayerRows) {
           config::refuse_at(place_of(*row),
@@ -100,10 +110,17 @@ class RowReader {
            !std::ranges::all_of(layout_.required(), is_filled);
   }
 
+  bool is_total(const CsvRow& row) const {
+    return config::is_one_of(layout_.cell(row, Column::Name),
+                             {"total", "total:", "totals", "subtotal", "grand total"});
+  }
+
   Row read_row(const CsvRow& cells) {
-    Row row{.place = place_of(cells), .is_gemm = layout_.is_gemm};
-    if (const auto name = node_of(cells, layout_.cell(cells, Column::Name)); !name.text.empty()) {
-      row.name = config::Field(name).called("Layer name").name();
+    Row row{.place = place_of(cells),
+            .name = config::printable(layout_.cell(cells, Column::Name)),
+            .is_gemm = layout_.is_gemm};
+    if (row.name.size() > kLongestLayerName) {
+      config::refuse_at(row.place, fmt::format("a name has at most {} bytes", kLongestLayerName));
     }
     for (const Column column : layout_.required()) {
       row.numbers[column] = read_number(cells, column);
@@ -197,7 +214,13 @@ class RowReader {
 
 std::vector<Row> read_rows(std::string_view text, const std::string& source, Remarks& remarks) {
   const config::CsvTable table = config::parse_csv(text, source);
-  return RowReader(table, source, remarks).read();
+  std::vector<Row> rows = RowReader(table, source, remarks).read();
+  if (rows.back().is_gemm && !text.ends_with('\n') && seems_cut_short(table.rows)) {
+    config::refuse_at(rows.back().place,
+                      "the file seems to be cut short, since only this row has no closing comma; "
+                      "if it is whole, add one");
+  }
+  return rows;
 }
 
 }  // namespace chiplane::scalesim

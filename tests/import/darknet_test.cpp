@@ -179,6 +179,7 @@ TEST_CASE("a bad Darknet file is refused with its line and cause") {
       {"[maxpol]", "(did you mean 'maxpool'?)"},
       {"[implicit]", "workload.host_ops.implicit="},
       {"[convolu", "n.cfg:6: found '[convolu'"},
+      {conv(16) + "[conv] filters=1", "n.cfg:11: the file seems to be cut short"},
       {"[conv] filtres=8", "the key 'filters' is missing (is 'filtres' misspelt?)"},
       {"[conv] filters=8 strides=2", "n.cfg:8: [conv]: unknown key 'strides' (did you mean"},
       {"[conv] filters=", "n.cfg:7: [conv] filters: found ''"},

@@ -85,7 +85,9 @@ TEST_CASE("a topology is read however it was saved") {
         "My net, 2024\n\n,,,\n# Layer,K,N,M\nLayer,M,N,K\nFirst half,\na,1200,3,5 # x\n#c,1,1,1\n"
         "// d,1,1,1\nLayer,M,N,K\nb,7,11,13,#y\nEnd",
         "#,K,Notes,Layer,N,M\n1,5,\"two\nlines, \"\"quoted\"\"\",a,3,1200\n2,13,,b,11,7",
-        "name,rows,columns,depth\na,1200,3,5\nb,7,11,13", "Layer,M,M,K\na,1200,3,5\nb,7,11,13"}) {
+        "name,rows,columns,depth\na,1200,3,5\nb,7,11,13",
+        "Layer,M,N,K\na,1200,3,5\nb,7,11,13\nTOTAL,1207,14,18",
+        "Layer,M,M,K\na,1200,3,5\nb,7,11,13"}) {
     INFO(text);
     const Model model = topology(text);
     CHECK(model.macs() == 19'001);
@@ -114,6 +116,8 @@ TEST_CASE("a bad topology is refused with its line and cause") {
       {"Layer,K,M\na,2,3,5", "t.csv:1: the header has no column 'N'"},
       {"Layer,M,N,K,K\na,2,3,5,7", "the column 'K' twice"},
       {"Layer,M,N,K\n\"a,2,3,5\n", "t.csv:2: a quote is opened here"},
+      {"Layer,M,N,K,Batch\na,2,3,5,#REF!", "Batch Size: found '#REF!'"},
+      {"Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1,6", "t.csv:4: the file seems to be cut short"},
       {too_long, "t.csv:5001: a topology has at most 5000 layers"}};
   for (const Refusal& bad : cases) {
     CHECK_THAT(refusal_of([&] { topology(bad.input); }), Contains(bad.message));
