@@ -5,29 +5,66 @@
 namespace chiplane {
 namespace {
 
-/// The stretches below `limit` that are free for the whole life of `wanted`, and large enough.
-std::vector<Range> gaps_for(const Allocation& wanted, const std::vector<Allocation>& allocations,
-                            const Addresses& addresses, Bytes limit) {
-  std::vector<Range> taken{{limit, 0}};
-  for (std::size_t index = 0; index < allocations.size(); ++index) {
-    const std::optional<Bytes>& address = addresses[index];
-    if (address && allocations[index].life.overlaps(wanted.life)) {
-      taken.push_back({*address, allocations[index].bytes});
+/// The allocations that have addresses so far. Most lives are short, so each window of layers keeps
+/// a list of its own, and a search need not look at the whole network.
+class Occupancy {
+ public:
+  void take(const Allocation& allocation, Bytes address) {
+    const Placed placed{{address, allocation.bytes}, allocation.life};
+    all_.push_back(placed);
+    const Count last = (placed.life.end() - 1) / kStep;
+    windows_.resize(std::max<std::size_t>(windows_.size(), last + 1));
+    for (Count index = std::max<Count>(placed.life.first / kStep - 1, 0); index <= last; ++index) {
+      std::vector<Placed>& window = windows_[index];
+      window.insert(std::ranges::upper_bound(window, placed), placed);
     }
   }
-  std::sort(taken.begin(), taken.end(),
-            [](const Range& a, const Range& b) { return a.first < b.first; });
 
-  std::vector<Range> gaps;
-  Bytes free_from = 0;
-  for (const Range& range : taken) {
-    if (range.first - free_from >= wanted.bytes) {
-      gaps.push_back({free_from, range.first - free_from});
+  /// The stretches below `limit` that are free for the whole life of `wanted`, and large enough.
+  std::vector<Range> gaps_for(const Allocation& wanted, Bytes limit) const {
+    const Count index = wanted.life.first / kStep;
+    if (wanted.life.count <= kStep && index < std::ssize(windows_)) {
+      return gaps_among(windows_[index], wanted, limit);
     }
-    free_from = std::max(free_from, range.end());
+    std::vector<Placed> alive;
+    std::ranges::copy_if(all_, std::back_inserter(alive),
+                         [&](const Placed& placed) { return placed.life.overlaps(wanted.life); });
+    std::ranges::sort(alive);
+    return gaps_among(alive, wanted, limit);
   }
-  return gaps;
-}
+
+ private:
+  static constexpr Count kStep = 32;  // from window to window, each of which is twice as long
+
+  struct Placed {
+    Range bytes;
+    Range life;
+
+    auto operator<=>(const Placed&) const = default;
+  };
+
+  static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,
+                                       Bytes limit) {
+    std::vector<Range> gaps;
+    Bytes free_from = 0;
+    const auto pass = [&](const Range& taken) {
+      if (taken.first - free_from >= wanted.bytes) {
+        gaps.push_back({free_from, taken.first - free_from});
+      }
+      free_from = std::max(free_from, taken.end());
+    };
+    for (const Placed& placed : sorted) {
+      if (placed.life.overlaps(wanted.life)) {
+        pass(placed.bytes);
+      }
+    }
+    pass({limit, 0});
+    return gaps;
+  }
+
+  std::vector<Placed> all_;
+  std::vector<std::vector<Placed>> windows_;  // each by address
+};
 
 }  // namespace
 
@@ -39,10 +76,12 @@ Addresses pack(const std::vector<Allocation>& allocations, Bytes limit) {
   });
 
   Addresses addresses(allocations.size());
+  Occupancy occupancy;
   for (const std::size_t index : order) {
-    const std::vector<Range> gaps = gaps_for(allocations[index], allocations, addresses, limit);
+    const std::vector<Range> gaps = occupancy.gaps_for(allocations[index], limit);
     if (!gaps.empty()) {
       addresses[index] = gaps.front().first;
+      occupancy.take(allocations[index], gaps.front().first);
     }
   }
   return addresses;
@@ -53,13 +92,15 @@ Addresses spread(const std::vector<Allocation>& allocations, const Addresses& pa
   // Weights lie past the limit, and the array reads them all the time.
   constexpr double kWeightsPenalty = 8;
   Addresses addresses(allocations.size());
+  Occupancy occupancy;
   for (std::size_t index = 0; index < allocations.size(); ++index) {
     const Allocation& wanted = allocations[index];
     if (!packed[index]) {
       continue;
     }
+    std::optional<Bytes> best;
     double least = 0;
-    for (const Range& gap : gaps_for(wanted, allocations, addresses, limit)) {
+    for (const Range& gap : occupancy.gaps_for(wanted, limit)) {
       for (Range place{gap.first, wanted.bytes}; place.end() <= gap.end();
            place.first = round_up(place.first + 1, bank_bytes)) {
         double conflicts = kWeightsPenalty * bank_overlap(place, {limit, 1}, bank_bytes);
@@ -68,15 +109,17 @@ Addresses spread(const std::vector<Allocation>& allocations, const Addresses& pa
             conflicts += bank_overlap(place, {*address, allocations[rival].bytes}, bank_bytes);
           }
         }
-        if (!addresses[index] || conflicts < least) {
-          addresses[index] = place.first;
+        if (!best || conflicts < least) {
+          best = place.first;
           least = conflicts;
         }
       }
     }
-    if (!addresses[index]) {
+    if (!best) {
       return packed;
     }
+    addresses[index] = best;
+    occupancy.take(wanted, *best);
   }
   return addresses;
 }

@@ -79,16 +79,14 @@ class KernelEmitter {
     Accesses accesses;
     for (std::size_t n = 0; n < kernel_.inputs.size(); ++n) {
       const Buffer& in = operands_.in.at(n);
-      accesses.push_back({in.span_of(needs_all(piece, n) ? in.box : piece.input(n))});
+      accesses.at(n) = {in.span_of(needs_all(piece, n) ? in.box : piece.input(n))};
     }
-    if (piece.slice.weights.count > 0) {
-      accesses.push_back({{operands_.weights, piece.slice.weights.count}});
-    }
+    accesses[2] = {{operands_.weights, piece.slice.weights.count}};
     if (!piece.holds) {
-      accesses.push_back({kernel_.provisional
-                              ? Range{operands_.out.address, result_bytes(kernel_, piece)}
-                              : operands_.out.span_of(piece.out),
-                          true});
+      accesses[3] = {kernel_.provisional
+                         ? Range{operands_.out.address, result_bytes(kernel_, piece)}
+                         : operands_.out.span_of(piece.out),
+                     true};
     }
     return accesses;
   }

@@ -1,77 +1,72 @@
 #include "compiler/hazards.hpp"
 
-#include <map>
-
 namespace chiplane {
-namespace {
 
-using Waits = PerQueue<Count>;
+Hazards::Waits Hazards::add(Queue queue, const Accesses& accesses) {
+  ++counts_[queue];
+  Waits waits = Step{}.waits;
+  for (const Access& access : accesses) {
+    if (access.bytes.count > 0) {
+      record(access, queue, waits);
+    }
+  }
+  return waits;
+}
 
-void wait_also_for(Waits& waits, const Waits& more) {
-  for (const Queue queue : kQueues) {
-    waits[queue] = std::max(waits[queue], more[queue]);
+void Hazards::wrap_around(const std::function<Waits&(Queue, Count)>& waits_of) const {
+  for (const auto& [access, queue, count] : early_) {
+    Waits& waits = waits_of(queue, count - 1);
+    for (auto stretch = std::prev(stretches_.upper_bound(access.bytes.first));
+         stretch->first < access.bytes.end(); ++stretch) {
+      wait_for(stretch->second, access, queue, counts_, waits);
+    }
   }
 }
 
-/// For every byte, the last instruction that wrote it, and the last of each queue to touch it
-/// since.
-class History {
- public:
-  /// Notes that instruction number `count` of `queue`, counting from one, makes `access`.
-  void record(const Access& access, Queue queue, Count count, Waits& waits) {
-    const auto first = split_at(access.bytes.first);
-    const auto end = split_at(access.bytes.end());
-    for (auto stretch = first; stretch != end; ++stretch) {
-      wait_also_for(waits, access.writes ? stretch->second.touched : stretch->second.written);
-      stretch->second.touched[queue] = count;
+void Hazards::record(const Access& access, Queue queue, Waits& waits) {
+  const Range& bytes = access.bytes;
+  const auto after = stretches_.upper_bound(bytes.first);
+  const auto first = stretches_.try_emplace(after, bytes.first, std::prev(after)->second);
+
+  bool is_early = false;
+  auto stretch = first;
+  while (stretch->first < bytes.end()) {
+    Users& users = stretch->second;
+    if (++stretch; stretch->first > bytes.end()) {
+      stretch = stretches_.emplace_hint(stretch, bytes.end(), users);
     }
-    if (access.writes) {
-      first->second = {};
-      first->second.written[queue] = first->second.touched[queue] = count;
-      stretches_.erase(std::next(first), end);
-    }
+    wait_for(users, access, queue, {}, waits);
+    is_early = is_early || users.written == 0;
+    users.touched[queue] = counts_[queue];
   }
 
- private:
-  struct Users {
-    Waits written = Step{}.waits;
-    Waits touched = Step{}.waits;
+  if (is_early) {
+    early_.push_back({access, queue, counts_[queue]});
+  }
+  if (access.writes) {
+    first->second = {queue, counts_[queue]};
+    first->second.touched[queue] = counts_[queue];
+    stretches_.erase(std::next(first), stretch);
+  }
+}
+
+/// `origin` is the count of each queue at which the waiting instruction's inference begins.
+void Hazards::wait_for(const Users& users, const Access& access, Queue queue,
+                       const PerQueue<std::int32_t>& origin, Waits& waits) {
+  // A queue keeps its own order, except that inbound transfers overlap.
+  const bool overlaps = queue == Queue::Receive || queue == Queue::Load;
+  const auto wait = [&](Queue other, std::int32_t count) {
+    if (count > 0 && (other != queue || overlaps)) {
+      waits[other] = std::max<Count>(waits[other], count - origin[other]);
+    }
   };
-
-  std::map<Bytes, Users>::iterator split_at(Bytes address) {
-    const auto holder = std::prev(stretches_.upper_bound(address));
-    return stretches_.emplace_hint(holder, address, holder->second);
+  if (!access.writes) {
+    wait(users.writer, users.written);
+    return;
   }
-
-  std::map<Bytes, Users> stretches_{{0, {}}};  // by first address
-};
-
-}  // namespace
-
-std::vector<Waits> find_waits(const std::vector<Action>& actions) {
-  PerQueue<Count> counts;
-  for (const Action& action : actions) {
-    --counts[action.queue];
+  for (const Queue other : kQueues) {
+    wait(other, users.touched[other]);
   }
-
-  // The first round stands for the inference before, whose instructions count up to zero.
-  History history;
-  std::vector<Waits> found(actions.size());
-  for (int round = 0; round < 2; ++round) {
-    for (std::size_t index = 0; index < actions.size(); ++index) {
-      const Action& action = actions[index];
-      const Count count = ++counts[action.queue];
-      Waits& waits = found[index] = Step{}.waits;
-      for (const Access& access : action.accesses) {
-        history.record(access, action.queue, count, waits);
-      }
-      // A queue keeps its own order, except that inbound transfers overlap.
-      if (action.queue != Queue::Receive && action.queue != Queue::Load) {
-        waits[action.queue] = Step::kNoWait;
-      }
-    }
-  }
-  return found;
 }
 
 }  // namespace chiplane

@@ -34,32 +34,30 @@ struct Load {
 class StageCosts {
  public:
   StageCosts(const Graph& graph, const SystemSpec& system)
-      : system_(system), loads_(graph.layers()), crossing_(graph.layers() + 1) {
+      : system_(system), dram_rate_(dram_bytes_per_cycle(system.chip)), loads_(graph.layers()) {
     TileChooser tiles(system);
     for (const Kernel& kernel : graph.kernels) {
       loads_[kernel.layer].add(load_of(kernel, tiles));
     }
+    std::vector<Bytes> crossing(graph.layers());
     for (LayerId id = kInput; id < graph.layers(); ++id) {
       const GraphTensor& tensor = graph.tensors[id];
       // Each chip gets the network's inputs from the host, when it needs them.
       for (LayerId alive = tensor.is_input ? tensor.first_reader : id; alive <= tensor.last_reader;
            ++alive) {
         loads_[alive].live += graph.tensors[alive].is_input ? 0 : tensor.bytes;
-        crossing_[alive] += alive > id && !tensor.is_input ? tensor.bytes : 0;
+        crossing[alive] += alive > id && !tensor.is_input ? tensor.bytes : 0;
       }
+    }
+    for (const Bytes bytes : crossing) {
+      cuts_.push_back(crossing_cycles(bytes));
     }
   }
 
   const Load& load(LayerId id) const { return loads_[id]; }
 
-  /// The least interval that a cut before layer `id` allows. Its tensors have one buffer on the far
-  /// side, which cannot be refilled sooner than a round trip after it is free.
-  double cut_cycles(LayerId id) const {
-    return crossing_[id] == 0
-               ? 0
-               : std::max(link_cycles(crossing_[id], system_.link, system_.chip.clock),
-                          real(round_trip(system_.link, system_.chip)));
-  }
+  /// The least interval that a cut before layer `id` allows.
+  double cut_cycles(LayerId id) const { return cuts_[id]; }
 
   /// Never less for a longer run of layers.
   double stage_cycles(const Load& load) const {
@@ -73,14 +71,21 @@ class StageCosts {
     }
     const auto streamed = real(
         system_.mapping.resident_weights ? std::max<Bytes>(0, load.weights - room) : load.weights);
-    return std::max(
-        streamed / dram_bytes_per_cycle(system_.chip),
-        compute + load.streaming_cycles * streamed / real(std::max<Bytes>(1, load.weights)));
+    return std::max(streamed / dram_rate_, compute + load.streaming_cycles * streamed /
+                                                         real(std::max<Bytes>(1, load.weights)));
   }
 
   static constexpr double kUnfit = std::numeric_limits<double>::max();
 
  private:
+  /// Tensors have one buffer on the far side, which cannot be refilled sooner than a round trip
+  /// after it is free.
+  double crossing_cycles(Bytes bytes) const {
+    return bytes == 0 ? 0
+                      : std::max(link_cycles(bytes, system_.link, system_.chip.clock),
+                                 real(round_trip(system_.link, system_.chip)));
+  }
+
   Load load_of(const Kernel& kernel, TileChooser& tiles) const {
     const ChipSpec& chip = system_.chip;
     if (kernel.kind == Kernel::Kind::Host) {
@@ -94,13 +99,14 @@ class StageCosts {
     }
     return {.matrix_cycles = kernel.on_array() ? cycles : 0,
             .vector_cycles = kernel.on_array() ? 0 : cycles,
-            .streaming_cycles = std::max(0.0, real(weights) / dram_bytes_per_cycle(chip) - cycles),
+            .streaming_cycles = std::max(0.0, real(weights) / dram_rate_ - cycles),
             .weights = weights};
   }
 
   const SystemSpec& system_;
+  double dram_rate_;
   std::vector<Load> loads_;
-  std::vector<Bytes> crossing_;
+  std::vector<double> cuts_;
 };
 
 /// The best way to put the layers before some layer on some number of chips.

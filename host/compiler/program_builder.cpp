@@ -7,11 +7,17 @@
 namespace chiplane {
 namespace {
 
-constexpr std::size_t kMostInstructions = 2'000'000;
+constexpr Count kMostInstructions = 2'000'000;
 
-Range span_of(const Region& region) { return {region.address, region.end() - region.address}; }
+Range span_of(const Region& region) {
+  Range span{region.address, region.run};
+  for (const Region::Level& level : region.levels) {
+    span.count += (level.count - 1) * level.step;
+  }
+  return span;
+}
 
-Step& step_of(Program& program, Queue queue, std::size_t index) {
+Step& step_of(Program& program, Queue queue, Count index) {
   switch (queue) {
     case Queue::Matrix: return program.matrix[index];
     case Queue::Vector: return program.vector[index];
@@ -22,13 +28,11 @@ Step& step_of(Program& program, Queue queue, std::size_t index) {
 }  // namespace
 
 void ProgramBuilder::compute(const Compute<isa::Matrix>& step, const Accesses& accesses) {
-  add(Queue::Matrix, accesses);
-  program_.matrix.push_back(step);
+  add(Queue::Matrix, program_.matrix, step, accesses);
 }
 
 void ProgramBuilder::compute(const Compute<isa::Vector>& step, const Accesses& accesses) {
-  add(Queue::Vector, accesses);
-  program_.vector.push_back(step);
+  add(Queue::Vector, program_.vector, step, accesses);
 }
 
 void ProgramBuilder::fetch(std::size_t layer, Bytes address, const FarEnd& source,
@@ -47,40 +51,37 @@ void ProgramBuilder::put(std::size_t layer, Bytes address, const FarEnd& target,
 void ProgramBuilder::transfer(Queue queue, std::size_t layer, Bytes address, const FarEnd& far,
                               Region part, const Range& far_bytes) {
   const bool inbound = queue == Queue::Receive || queue == Queue::Load;
-  Accesses accesses{{{address, part.bytes()}, inbound}};
-  if (far_bytes.count > 0) {
-    const Bytes base = far.address + (far.is_dram ? Access::kDramBase : Access::kHostBase);
-    accesses.push_back({{base + far_bytes.first, far_bytes.count}, !inbound});
-  }
-  add(queue, accesses);
+  const Bytes base = far.address + (far.is_dram ? Access::kDramBase : Access::kHostBase);
   part.address += far.address;
-  program_.transfers[queue].push_back(
-      {{.layer = layer}, address, far.peer, part, far.inference_step});
+  add(queue, program_.transfers[queue],
+      {{.layer = layer}, address, far.peer, part, far.inference_step},
+      {Access{{address, part.bytes()}, inbound},
+       Access{{base + far_bytes.first, far_bytes.count}, !inbound}});
 }
 
-void ProgramBuilder::add(Queue queue, const Accesses& accesses) {
-  if (actions_.size() == kMostInstructions) {
+template <class Instruction>
+void ProgramBuilder::add(Queue queue, std::vector<Instruction>& steps, const Instruction& step,
+                         const Accesses& accesses) {
+  if (++instructions_ > kMostInstructions) {
     throw InputError(fmt::format(
         "its chip needs more than the limit of {} instructions an inference; more SRAM, more "
         "accumulators or a smaller batch would need fewer",
         kMostInstructions));
   }
-  actions_.push_back({queue, accesses});
+  steps.emplace_back(step).waits = hazards_.add(queue, accesses);
+  last_queue_ = queue;
 }
 
 Program ProgramBuilder::finish() && {
-  const std::vector<PerQueue<Count>> waits = find_waits(actions_);
-  PerQueue<std::size_t> next;
-  for (std::size_t index = 0; index < actions_.size(); ++index) {
-    const Queue queue = actions_[index].queue;
-    step_of(program_, queue, next[queue]++).waits = waits[index];
-  }
+  hazards_.wrap_around([&](Queue queue, Count index) -> Hazards::Waits& {
+    return step_of(program_, queue, index).waits;
+  });
 
   // A stride can leave some bytes unread. They still belong to the inference, which therefore does
   // not leave the chip before they are done.
-  Step& last = step_of(program_, actions_.back().queue, next[actions_.back().queue] - 1);
+  Step& last = step_of(program_, last_queue_, program_.size(last_queue_) - 1);
   for (const Queue queue : kQueues) {
-    if (queue != actions_.back().queue && program_.size(queue) > 0) {
+    if (queue != last_queue_ && program_.size(queue) > 0) {
       last.waits[queue] = program_.size(queue);
     }
   }

@@ -30,10 +30,14 @@ class ProgramBuilder {
  private:
   void transfer(Queue queue, std::size_t layer, Bytes address, const FarEnd& far, Region part,
                 const Range& far_bytes);
-  void add(Queue queue, const Accesses& accesses);
+  template <class Instruction>
+  void add(Queue queue, std::vector<Instruction>& steps, const Instruction& step,
+           const Accesses& accesses);
 
   Program program_;
-  std::vector<Action> actions_;
+  Hazards hazards_;
+  Count instructions_ = 0;
+  Queue last_queue_ = Queue::Send;
 };
 
 }  // namespace chiplane

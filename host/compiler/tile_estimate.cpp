@@ -6,6 +6,9 @@
 namespace chiplane {
 namespace {
 
+constexpr Count kFewPieces = 256;
+constexpr double kCostOfDoubling = 0.002;
+
 /// How often each staged operand moves. It is fetched again unless the piece before used the same.
 struct Moves {
   std::array<Count, 2> inputs{};
@@ -101,6 +104,8 @@ TileEstimate TileEstimator::estimate(const Tile& tile) const {
   estimate.cycles =
       std::max({compute, moving, (compute + moving + dram_latency_ * real(fetches)) / 2}) +
       first_bytes / dram_rate_;
+  // Of tiles that are about as quick, the larger wins, so that programs stay short.
+  estimate.cycles *= 1 + kCostOfDoubling * real(halvings(ceil_div(counts.total(), kFewPieces)));
   return estimate;
 }
 

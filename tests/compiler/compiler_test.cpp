@@ -11,6 +11,26 @@ namespace {
 
 using Catch::Contains;
 
+struct Action {
+  Queue queue;
+  std::vector<Access> accesses;
+};
+
+std::vector<Hazards::Waits> find_waits(const std::vector<Action>& actions) {
+  Hazards hazards;
+  std::vector<Hazards::Waits> waits;
+  PerQueue<std::vector<std::size_t>> places;
+  for (const Action& action : actions) {
+    Accesses accesses;
+    std::ranges::copy(action.accesses, accesses.begin());
+    places[action.queue].push_back(waits.size());
+    waits.push_back(hazards.add(action.queue, accesses));
+  }
+  hazards.wrap_around(
+      [&](Queue queue, Count index) -> Hazards::Waits& { return waits[places[queue][index]]; });
+  return waits;
+}
+
 TEST_CASE("an instruction waits for its bytes' writer and a writer for their readers") {
   const std::vector<PerQueue<Count>> waits = find_waits({
       {Queue::Receive, {{{0, 10}, true}}},
@@ -31,6 +51,16 @@ TEST_CASE("an instruction waits for its bytes' writer and a writer for their rea
   CHECK(waits[5][Queue::Matrix] == Step::kNoWait);
   CHECK(waits[3][Queue::Send] == Step::kNoWait);
   CHECK(waits[0][Queue::Vector] == Step::kNoWait);
+}
+
+TEST_CASE("a receive waits for one whose unread bytes it overwrites") {
+  const std::vector<Hazards::Waits> waits = find_waits({
+      {Queue::Receive, {{{0, 10}, true}}},
+      {Queue::Receive, {{{10, 10}, true}}},
+      {Queue::Vector, {{{0, 10}, false}}},
+      {Queue::Receive, {{{15, 5}, true}}},
+  });
+  CHECK(waits[3][Queue::Receive] == 2);
 }
 
 TEST_CASE("tensors share addresses only if their lives do not overlap") {
