@@ -69,12 +69,6 @@ Kernels along_rows(const Lowering& from, const Passes& passes) {
           from.layer().constants == 0 ? with_table(rest) : rest};
 }
 
-/// Where another axis is as long as the channels, the shapes cannot tell, and it is taken to.
-bool moves_fastest_axis(const Shape& in, const Shape& out) {
-  return in.channels != out.channels || in.channels == in.width || in.channels == in.height ||
-         in.channels == in.planes;
-}
-
 /// Makes `part` of the output from the `n`th input, in runs of `run` bytes.
 Kernel copy_into(const Lowering& from, const Range& part, Count run, std::size_t n) {
   Kernel kernel = sweep_of(from, as_rows_of(run, part.count), {kCopy}, n);
@@ -168,8 +162,7 @@ Kernels lower_resize(const Lowering& from) {
 Kernels lower_rearrange(const Lowering& from) {
   const Layer& layer = from.layer();
   const Bytes bytes = from.output().bytes();
-  if (layer.function == "transpose" && layer.inputs.size() == 1 &&
-      moves_fastest_axis(from.model.input_shape(from.id), layer.shape)) {
+  if (layer.function == "transpose" && layer.inputs.size() == 1) {
     // Each round swaps blocks of half the size between pairs of vectors, with two masked taps.
     Kernel kernel = copy_into(from, {0, bytes}, bytes, 0);
     kernel.sweep.passes.front().taps = std::max<Count>(1, 2 * halvings(from.chip.array.cols));
@@ -182,7 +175,9 @@ Kernels lower_rearrange(const Lowering& from) {
   for (std::size_t n = 0; n < layer.inputs.size(); ++n) {
     const Box in = from.input(n);
     if (n + 1 == layer.inputs.size()) {
-      const Count run = std::min(in.pixel_bytes(), layer.shape.channels);
+      const Count run = layer.function == "permute"
+                            ? in.pixel_bytes()
+                            : std::min(in.pixel_bytes(), layer.shape.channels);
       const Count even = left.count % run == 0 ? run : std::gcd(left.count, layer.shape.channels);
       kernels.push_back(copy_into(from, left, even, n));
     } else if (in.bytes() < left.count) {

@@ -1,5 +1,6 @@
 #include "model/model.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -49,6 +50,28 @@ Bytes Model::input_bytes(LayerId id) const {
     total += output_bytes(input);
   }
   return total;
+}
+
+Bytes Model::read_bytes(LayerId id) const {
+  const Layer& layer = layers[id];
+  if (layer.op == Op::Slice) {
+    return output_bytes(id);
+  }
+  const Bytes constants =
+      layer.op == Op::Gather ? std::min(layer.constants, output_bytes(id)) : layer.constants;
+  return input_bytes(id) + weights(id) + constants;
+}
+
+double Model::intensity(LayerId id) const {
+  return real(macs(id)) / real(read_bytes(id) + output_bytes(id));
+}
+
+double Model::intensity() const {
+  Bytes moved = 0;
+  for (LayerId id = kInput; id < layers.size(); ++id) {
+    moved += layers[id].op == Op::Input ? 0 : read_bytes(id) + output_bytes(id);
+  }
+  return real(macs()) / real(std::max<Bytes>(moved, 1));
 }
 
 Bytes Model::sample_bytes() const {

@@ -93,6 +93,11 @@ struct Model {
   Bytes output_bytes(LayerId id) const { return batch * layers[id].shape.elements(); }
   /// Of all the tensors that it reads, likewise.
   Bytes input_bytes(LayerId id) const;
+  /// The least that it must read: its inputs, weights and constants, each byte once.
+  Bytes read_bytes(LayerId id) const;
+  /// MACs for each byte read or written.
+  double intensity(LayerId id) const;
+  double intensity() const;
   /// Of one sample of all the network's inputs.
   Bytes sample_bytes() const;
   /// For each layer, the last that reads it; one that nothing reads is its own.

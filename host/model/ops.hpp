@@ -29,7 +29,8 @@ enum class Op {
   Norm,         // `function` is layer, rms, instance, group, lrn or l2
   Reduce,       // * `function` is sum, mean, max and so on
   Resize,       // * `function` is nearest, linear or cubic
-  Rearrange,    // * moves bytes; `function` is transpose, pad, crop, concat, tile and so on
+  Rearrange,    // * moves bytes; `function` is pad, crop, concat, tile and so on. A transpose
+                // changes the fastest axis, and a permute keeps the channels of its view together.
   Gather,       // * the rows of a constant table that its input chooses
   Host,         // * the host runs `function`, in `host_time`
 };

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/system_json.hpp"
+#include "model/rtl_support.hpp"
 
 namespace chiplane {
 namespace {
@@ -83,7 +84,22 @@ Json layer_json(const Model& model, LayerId id) {
       {"macs", model.macs(id)},
       {"weights", model.weights(id)},
       {"output_bytes", model.output_bytes(id)},
+      {"planes", layer.shape.planes},
+      {"function", layer.function.empty() ? Json() : Json(layer.function)},
+      {"activation", name_of(layer.activation)},
+      {"constant_bytes", layer.constants},
+      {"read_bytes", model.read_bytes(id)},
+      {"arithmetic_intensity", model.intensity(id)},
+      {"absorbed", layer.absorbed},
+      {"rtl", rtl_computes(layer)},
   };
+}
+
+Json input_json(const Layer& input) {
+  return {{"name", input.name},
+          {"shape", shape_json(input.shape)},
+          {"planes", input.shape.planes},
+          {"absorbed", input.absorbed}};
 }
 
 Json preset_json(const Preset& preset) {
@@ -132,9 +148,16 @@ std::string json_report(const Comparison& both) {
 std::string json_report(const Model& model) {
   Json workload = workload_json(model.name, model.batch, model.macs(), model.weights());
   workload["input"] = shape_json(model.layers[kInput].shape);
+  workload["inputs"] =
+      array_of(model.inputs(), [&](LayerId id) { return input_json(model.layers[id]); });
+  workload["outputs"] =
+      array_of(model.outputs(), [&](LayerId id) { return model.layers[id].name; });
+  workload["arithmetic_intensity"] = model.intensity();
   Json layers = Json::array();
   for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
-    layers.push_back(layer_json(model, id));
+    if (model.layers[id].op != Op::Input) {
+      layers.push_back(layer_json(model, id));
+    }
   }
   return dump({
       {"schema", kSchema},

@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/message.hpp"
+#include "model/rtl_support.hpp"
 #include "report/figures.hpp"
 #include "report/text.hpp"
 #include "report/typeset.hpp"
@@ -8,42 +9,112 @@
 namespace chiplane {
 namespace {
 
-/// Blank for a layer that reads only the one before it, as in a workload file.
+/// A longer name has a line to itself, above its figures.
+constexpr std::size_t kLongName = 22;
+constexpr std::size_t kFunctionWidth = 16;
+
+/// "conv+relu", "gelu*", "layer norm*"
+std::string op_cell(const Layer& layer) {
+  std::string cell(name_of(layer.op));
+  if (!layer.function.empty() && layer.op != Op::Host) {
+    const bool says_all =
+        layer.op == Op::Activate || layer.op == Op::Elementwise || layer.op == Op::Rearrange;
+    cell = shortened(layer.function, kFunctionWidth) + (says_all ? "" : " " + cell);
+  }
+  if (layer.activation != Activation::None) {
+    cell += fmt::format("+{}", name_of(layer.activation));
+  }
+  return rtl_computes(layer) ? cell : cell + "*";
+}
+
+std::string shape_cell(const Shape& shape) {
+  std::string cell = to_string(shape);
+  std::erase(cell, ' ');
+  return cell;
+}
+
+/// Empty for a layer that reads only the one before it, as it was made.
 std::string sources_of(const Model& model, LayerId id) {
   const std::vector<LayerId>& inputs = model.layers[id].inputs;
-  if (inputs.size() == 1 && inputs.front() + 1 == id) {
-    return "";
+  bool is_plain = inputs.empty() || inputs == std::vector{id - 1};
+  std::vector<std::string> sources;
+  for (std::size_t n = 0; n < inputs.size(); ++n) {
+    const Layer& input = model.layers[inputs[n]];
+    sources.push_back(input.name);
+    if (const Shape& view = model.input_shape(id, n); view != input.shape) {
+      sources.back() += " as " + shape_cell(view);
+      is_plain = false;
+    }
   }
-  std::string names;
-  for (const LayerId input : inputs) {
-    names += (names.empty() ? "" : ", ") + model.layers[input].name;
+  return is_plain ? "" : fmt::format("from {}", fmt::join(sources, ", "));
+}
+
+std::vector<std::string> notes_on(const Model& model, LayerId id, bool is_output) {
+  const Layer& layer = model.layers[id];
+  std::vector<std::string> notes{sources_of(model, id)};
+  if (layer.op == Op::Host) {
+    notes.push_back(fmt::format("{} takes {} on the host", layer.function,
+                                with_prefix(layer.host_time.count(), "s")));
   }
-  return names;
+  if (layer.constants > 0) {
+    notes.push_back(counted(layer.constants, "byte") + " of constants");
+  }
+  notes.insert(notes.end(), layer.absorbed.begin(), layer.absorbed.end());
+  if (is_output) {
+    notes.emplace_back("an output");
+  }
+  std::erase(notes, "");
+  return notes;
+}
+
+std::string intensity_cell(double intensity) {
+  return intensity == 0 ? "-" : fmt::format("{:.{}f}", intensity, intensity < 10 ? 2 : 1);
 }
 
 /// Names are never shortened here: this is where a user looks them up for `mapping.cuts`.
 std::string layers(const Model& model) {
   using enum Align;
   const auto unless_zero = [](Count value) { return value == 0 ? "-" : grouped(value); };
-  Table table({Left, Left, Right, Right, Right, Right, Left});
-  table.add({"layer", "op", "H x W x C", "MACs", "weights", "bytes out", "from"});
+  const std::vector<LayerId> outputs = model.outputs();
+  Table table({Left, Left, Right, Right, Right, Right, Right, Right});
+  table.add({"layer", "op", "H x W x C", "MACs", "weights", "read", "written", "MACs/B"});
   for (LayerId id = 0; id < model.layers.size(); ++id) {
     const Layer& layer = model.layers[id];
-    table.add({layer.name, std::string(name_of(layer.op)),
-               fmt::format("{}x{}x{}", layer.shape.height, layer.shape.width, layer.shape.channels),
+    const std::string name = config::printable(layer.name);
+    if (name.size() > kLongName) {
+      table.add_lines("  " + name + '\n');
+    }
+    table.add({name.size() > kLongName ? "" : layer.name, op_cell(layer), shape_cell(layer.shape),
                unless_zero(model.macs(id)), unless_zero(model.weights(id)),
-               grouped(model.output_bytes(id)), sources_of(model, id)});
+               unless_zero(model.read_bytes(id)), grouped(model.output_bytes(id)),
+               intensity_cell(model.intensity(id))});
+    const auto notes = notes_on(model, id, std::ranges::binary_search(outputs, id));
+    if (!notes.empty()) {
+      table.add_lines(paragraph("      ", fmt::format("{}", fmt::join(notes, "; "))));
+    }
   }
   return table.text();
+}
+
+std::string legend(const Model& model) {
+  std::string text = paragraph(
+      "", fmt::format("Read and written are in bytes; a layer reads its inputs, weights and "
+                      "constants. Over all layers there are {} MACs a byte.",
+                      model.macs() == 0 ? "no" : intensity_cell(model.intensity())));
+  if (!std::ranges::all_of(model.layers, rtl_computes)) {
+    text += "* The fast engine times it, but the RTL cannot compute it.\n";
+  }
+  return text;
 }
 
 }  // namespace
 
 std::string text_report(const Model& model) {
   std::string text =
-      fmt::format("{}: {}, {}, {}, batch {}\n\n{}", config::printable(model.name),
-                  counted(std::ssize(model.layers) - 1, "layer"), counted(model.macs(), "MAC"),
-                  counted(model.weights(), "weight"), model.batch, layers(model));
+      fmt::format("{}: {}, {}, {}, batch {}\n\n{}\n{}", config::printable(model.name),
+                  counted(std::ssize(model.layers) - std::ssize(model.inputs()), "layer"),
+                  counted(model.macs(), "MAC"), counted(model.weights(), "weight"), model.batch,
+                  layers(model), legend(model));
   if (!model.assumptions.empty()) {
     text += "\nAssumptions\n";
   }

@@ -81,7 +81,10 @@ void Table::add(std::vector<std::string> row) {
   std::ranges::transform(row, row.begin(), printable);
   row.resize(columns_.size());
   rows_.push_back(std::move(row));
+  lines_after_.emplace_back();
 }
+
+void Table::add_lines(const std::string& lines) { lines_after_.back() += lines; }
 
 std::string Table::text() const {
   std::vector<std::size_t> widths(columns_.size());
@@ -91,13 +94,13 @@ std::string Table::text() const {
     }
   }
   std::string lines;
-  for (const auto& row : rows_) {
+  for (auto after = lines_after_.begin(); const auto& row : rows_) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - columns_of(row[i]), ' ');
       line += "  " + (columns_[i] == Align::Left ? row[i] + padding : padding + row[i]);
     }
-    lines += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    lines += line.substr(0, line.find_last_not_of(' ') + 1) + '\n' + *after++;
   }
   return lines;
 }

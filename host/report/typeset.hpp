@@ -29,11 +29,14 @@ class Table {
 
   /// A row may leave out its last cells.
   void add(std::vector<std::string> row);
+  /// Whole lines, already typeset, that follow the last row and widen no column.
+  void add_lines(const std::string& lines);
   std::string text() const;
 
  private:
   std::vector<Align> columns_;
   std::vector<std::vector<std::string>> rows_;
+  std::vector<std::string> lines_after_;  // each row
 };
 
 }  // namespace chiplane

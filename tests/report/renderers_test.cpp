@@ -203,16 +203,49 @@ TEST_CASE("a name in CSV is one field and never a formula") {
 TEST_CASE("a workload is shown with its counts for the whole batch") {
   CHECK(json::parse(json_report(sample_model())) == json::parse(R"({
     "schema": 1,
-    "workload": {"name": "block", "batch": 2, "macs": 630, "weights": 9, "input": [5, 7, 3]},
+    "workload": {"name": "block", "batch": 2, "macs": 630, "weights": 9, "input": [5, 7, 3],
+                 "inputs": [{"name": "input", "shape": [5, 7, 3], "planes": 1, "absorbed": []}],
+                 "outputs": ["sum"], "arithmetic_intensity": 0.5949008498583569},
     "layers": [{"name": "a", "op": "conv", "inputs": ["input"], "shape": [5, 7, 3],
-                "macs": 630, "weights": 9, "output_bytes": 210},
+                "macs": 630, "weights": 9, "output_bytes": 210, "planes": 1, "function": null,
+                "activation": "none", "constant_bytes": 0, "read_bytes": 219,
+                "arithmetic_intensity": 1.4685314685314685, "absorbed": [], "rtl": true},
                {"name": "sum", "op": "add", "inputs": ["input", "a"], "shape": [5, 7, 3],
-                "macs": 0, "weights": 0, "output_bytes": 210}],
+                "macs": 0, "weights": 0, "output_bytes": 210, "planes": 1, "function": null,
+                "activation": "none", "constant_bytes": 0, "read_bytes": 420,
+                "arithmetic_intensity": 0, "absorbed": [], "rtl": true}],
     "assumptions": ["weights are generated"]})"));
   CHECK_THAT(squeezed(text_report(sample_model())),
              Contains("block: 2 layers, 630 MACs, 9 weights, batch 2\n") &&
-                 Contains(" a conv 5x7x3 630 9 210\n sum add 5x7x3 - - 210 input, a\n") &&
-                 Contains("- weights are generated\n"));
+                 Contains(" a conv 5x7x3 630 9 219 210 1.47\n sum add 5x7x3 - - 420 210 -\n") &&
+                 Contains("\n from input, a; an output\n") &&
+                 Contains("- weights are generated\n") && !Contains("*"));
+}
+
+TEST_CASE("an audit shows what a layer absorbed and whether the RTL computes it") {
+  const std::string name = "/encoder/layer.11/attention/output/LayerNorm/LayerNormalization";
+  Model model = sample_model();
+  model.layers.push_back({.name = name,
+                          .op = Op::Norm,
+                          .inputs = {2},
+                          .shape = {1, 5, 21},
+                          .activation = Activation::Relu,
+                          .views = {{1, 5, 21}},
+                          .function = "layer",
+                          .constants = 42,
+                          .absorbed = {"fused Relu 'r\x1b'"}});
+  const std::string text = text_report(model);
+  CHECK_THAT(squeezed(text),
+             Contains("\n " + name + "\n layer norm+relu* 1x5x21 - - 252 210 -\n") &&
+                 Contains("from sum as 1x5x21; 42 bytes of constants; fused Relu 'r") &&
+                 Contains("* The fast engine times it") && !Contains("\x1b"));
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    CHECK(line.size() <= kPageWidth);
+  }
+  const json layer = json::parse(json_report(model))["layers"][2];
+  CHECK(layer["rtl"] == false);
+  CHECK(layer["absorbed"] == json::array({"fused Relu 'r\x1b'"}));
 }
 
 TEST_CASE("presets are listed by kind") {
