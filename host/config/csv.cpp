@@ -11,8 +11,8 @@ namespace chiplane::config {
 namespace {
 
 constexpr std::string_view kSeparators = ",;\t|";
-constexpr std::size_t kMostRows = 100'000;
-constexpr std::size_t kMostColumns = 1'000;
+constexpr std::size_t kMostCells = 200'000;  // without the empty ones that end a row
+constexpr std::size_t kSampleBytes = 256 << 10;
 
 /// The cells of the text, were it split at `separator`, that hold only digits.
 std::size_t count_numbers(std::string_view text, char separator) {
@@ -51,9 +51,6 @@ class CsvReader {
       if (CsvRow row = read_row(); !row.cells.empty()) {
         rows.push_back(std::move(row));
       }
-      if (rows.size() > kMostRows) {
-        refuse(fmt::format("a table has at most {} rows", kMostRows));
-      }
       take_until(rest_, '\n');
     }
     return rows;
@@ -72,8 +69,9 @@ class CsvReader {
       std::string cell = read_cell();
       row.ends_in_separator = cell.empty();
       if (!cell.empty()) {
-        if (column >= kMostColumns) {
-          refuse(fmt::format("a table has at most {} columns", kMostColumns));
+        cells_ += column + 1 - row.cells.size();
+        if (cells_ > kMostCells) {
+          refuse(fmt::format("a table has at most {} cells", kMostCells));
         }
         row.cells.resize(column);
         row.cells.push_back(std::move(cell));
@@ -128,12 +126,13 @@ class CsvReader {
   std::string_view source_;
   char separator_;
   std::size_t line_ = 1;
+  std::size_t cells_ = 0;
 };
 
 }  // namespace
 
 CsvTable parse_csv(std::string_view text, std::string_view source) {
-  const char separator = choose_separator(text);
+  const char separator = choose_separator(text.substr(0, kSampleBytes));
   return {separator, CsvReader(text, source, separator).read_rows()};
 }
 

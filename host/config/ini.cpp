@@ -9,7 +9,7 @@
 namespace chiplane::config {
 namespace {
 
-constexpr std::size_t kMostSections = 20'000;
+constexpr std::size_t kMostLines = 50'000;  // other than blank lines and comments
 constexpr std::size_t kMostSettings = 250;  // of a section
 
 std::string_view without_comment(std::string_view line) {
@@ -57,13 +57,14 @@ std::optional<std::string> ini_section_name(std::string_view line) {
 
 std::vector<IniSection> parse_ini(std::string_view text, std::string_view source) {
   std::vector<IniSection> sections;
+  std::size_t lines = 0;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = without_comment(take_until(text, '\n'));
     const auto place = [&] { return fmt::format("{}:{}", source, number); };
+    if (!line.empty() && ++lines > kMostLines) {
+      refuse_at(place(), fmt::format("a file has at most {} sections and keys", kMostLines));
+    }
     if (auto name = ini_section_name(line)) {
-      if (sections.size() == kMostSections) {
-        refuse_at(place(), fmt::format("a file has at most {} sections", kMostSections));
-      }
       sections.push_back({*std::move(name), place()});
     } else if (!sections.empty() && !line.empty()) {
       add_setting(sections.back(), line, place());

@@ -13,6 +13,8 @@ namespace chiplane::config {
 namespace {
 
 constexpr std::size_t kLongestQuote = 120;
+/// Pairs of letters. A hint must not hold up the refusal of a file with countless long names.
+constexpr std::size_t kMostCompared = 10'000'000;
 
 /// Controls, unusual spaces, and the marks that reorder text.
 bool is_invisible(char32_t code) {
@@ -88,10 +90,15 @@ std::optional<std::string_view> near_miss(std::string_view word, const Words& ca
   }
   std::optional<std::string_view> best;
   std::size_t best_distance = (word.size() + 1) / 3 + 1;
+  std::size_t compared = 0;
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({word.size(), candidate.size()});
     if (longer - shorter >= best_distance) {
       continue;
+    }
+    compared += shorter * longer;
+    if (compared > kMostCompared) {
+      break;
     }
     const std::size_t distance = edit_distance(word, candidate);
     if (distance < best_distance) {

@@ -22,6 +22,7 @@ using Inputs = std::vector<LayerId>;
 constexpr std::size_t kDeepestBlock = 8;
 /// Blocks and skipped layers add nothing to the model, so its own limit does not bound the work.
 constexpr Count kMostEntries = 10 * kMaxLayers;
+constexpr Count kMostReferences = 2 * kMostEntries;
 
 /// The file's own list of layers, or one use of a block's.
 struct Scope {
@@ -136,7 +137,7 @@ class GraphReader {
     return read_list(block.layers().with(parameters), {name + '.', inputs.front(), &block});
   }
 
-  Inputs read_inputs(const Field& entry, LayerId previous) const {
+  Inputs read_inputs(const Field& entry, LayerId previous) {
     const auto from = entry.find("from");
     if (!from) {
       return {previous};
@@ -144,6 +145,11 @@ class GraphReader {
     const std::vector<Field> names = from->items();
     if (names.empty() || std::ssize(names) > kMaxInputs) {
       from->expected(fmt::format("a name, or a list of 1 to {} names", kMaxInputs));
+    }
+    references_ += std::ssize(names);
+    if (references_ > kMostReferences) {
+      from->refuse(
+          fmt::format("blocks expand to more than {} names under 'from'", kMostReferences));
     }
     Inputs inputs;
     for (const Field& name : names) {
@@ -199,6 +205,7 @@ class GraphReader {
   ModelBuilder& builder_;
   std::deque<Scope> scopes_;  // the innermost first
   std::map<std::string, Tensor> tensors_;
+  Count references_ = 0;
 };
 
 }  // namespace

@@ -172,6 +172,15 @@ TEST_CASE("a Darknet file is read however it was typed") {
   CHECK(model.layers[1].activation == Activation::Leaky);
 }
 
+TEST_CASE("a Darknet file past a limit is refused") {
+  const auto times = [](std::size_t count, const std::string& line) {
+    return fmt::to_string(fmt::join(std::vector(count, line), " "));
+  };
+  CHECK_THROWS_WITH(network(times(50'000, "[max]")), Contains("at most 50000 sections and keys"));
+  CHECK_THROWS_WITH(network(times(250, "hue=1")), Contains("at most 250 keys"));
+  CHECK_THROWS_WITH(network(times(10'001, "[max]")), Contains("at most 10000 layers"));
+}
+
 TEST_CASE("a bad Darknet file is refused with its line and cause") {
   const std::vector<Refusal> cases = {
       {"", "n.cfg: the workload computes nothing"},

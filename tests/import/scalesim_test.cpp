@@ -118,6 +118,7 @@ TEST_CASE("a bad topology is refused with its line and cause") {
       {"Layer,M,N,K\n\"a,2,3,5\n", "t.csv:2: a quote is opened here"},
       {"Layer,M,N,K,Batch\na,2,3,5,#REF!", "Batch Size: found '#REF!'"},
       {"Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1,6", "t.csv:4: the file seems to be cut short"},
+      {std::string(200'000, ',') + "a", "a table has at most 200000 cells"},
       {too_long, "t.csv:5001: a topology has at most 5000 layers"}};
   for (const Refusal& bad : cases) {
     CHECK_THAT(refusal_of([&] { topology(bad.input); }), Contains(bad.message));

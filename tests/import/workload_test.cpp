@@ -242,6 +242,9 @@ TEST_CASE("a bad use of a block is refused") {
       "typo: {params: {width: 1}, layers: [{op: dense, out: $widht}]},"
       "loop: {layers: [{block: loop}]},"
       "idle: {layers: [{op: flatten, when: false}]},"
+      "wide: {layers: [{op: concat, when: false, from: [input, input, input, input, input, "
+      "input]}]},"
+      "wider: {layers: [{block: wide, repeat: 10000}]},"
       "many: {layers: [{block: idle, repeat: 10000}]}";
   const std::vector<Refusal> cases = {
       {"{block: unti}", "(did you mean 'unit'?)"},
@@ -251,6 +254,7 @@ TEST_CASE("a bad use of a block is refused") {
       {"{block: unit, with: {out: 3}, from: [input, input]}", "a block has one input"},
       {"{block: typo}", "unknown parameter 'widht' (did you mean 'width'?)"},
       {"{block: loop}", "the block 'loop' uses itself"},
+      {"{block: wider, repeat: 4}", "more than 200000 names"},
       {"{block: many, repeat: 10000}", "more than 100000 entries"}};
   for (const Refusal& bad : cases) {
     CHECK_THAT(refusal_of([&] { from_layers(bad.input, blocks); }), Contains(bad.message));
