@@ -4,6 +4,7 @@
 #include "config/text_file.hpp"
 #include "import/darknet.hpp"
 #include "import/nearest_size.hpp"
+#include "import/onnx/onnx.hpp"
 #include "import/scalesim.hpp"
 #include "import/yaml_workload.hpp"
 
@@ -14,6 +15,9 @@ using config::Source;
 using config::TextFormat;
 
 WorkloadReader reader_of(const Source& source) {
+  if (is_onnx(source)) {
+    return std::bind_front(read_onnx, std::cref(source));
+  }
   const TextWorkload file{
       .source = source.name,
       .name = source.file ? config::printable(source.file->stem().string()) : source.name,

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "import/onnx/flow/dataflow.hpp"
+#include "import/onnx/weight_inputs.hpp"
+#include "import/workload_options.hpp"
+
+namespace chiplane::onnx_import {
+
+/// The sizes of a graph's symbolic dimensions. One without a name is called `TENSOR.AXIS`.
+class Dimensions {
+ public:
+  /// Refuses options that do not suit the graph, and lists every size that `inputs` still lack.
+  Dimensions(const onnx::GraphProto& graph, const Declarations& inputs,
+             const WorkloadOptions& options, Dataflow& flow);
+
+  /// Refuses a shape that is missing or has an unknown size.
+  Dims of(const onnx::ValueInfoProto& tensor) const;
+  /// The shape that the file gives for a computed tensor, unless an option has made that stale.
+  const onnx::ValueInfoProto* declaration(std::string_view name) const;
+  /// Whether the declared shape, if there is one, allows `dims`.
+  bool allows(std::string_view name, const Dims& dims) const;
+
+ private:
+  void check_names(const onnx::GraphProto& graph) const;
+  void apply_image_size(const Declarations& inputs, Pair size);
+  void assume_batch(const Declarations& inputs, const WorkloadOptions& options, Dataflow& flow);
+  std::optional<Count> size_of(const onnx::ValueInfoProto& tensor, int axis) const;
+  void require_sizes(const Declarations& tensors) const;
+
+  std::map<std::string, Count> sizes_;
+  std::map<std::string_view, const onnx::ValueInfoProto*> declarations_;
+};
+
+}  // namespace chiplane::onnx_import

@@ -1,0 +1,91 @@
+#include "import/onnx/flow/dataflow.hpp"
+
+#include <algorithm>
+
+namespace chiplane::onnx_import {
+namespace {
+
+void advance_index(Dims& index, const Dims& dims) {
+  for (std::size_t axis = dims.size(); axis-- > 0 && ++index[axis] == dims[axis];) {
+    index[axis] = 0;
+  }
+}
+
+}  // namespace
+
+void Dataflow::begin(Origin origin) { origins_.push_back(std::move(origin)); }
+
+Ref Dataflow::add(Tensor tensor) {
+  room_.spend();
+  check_dims(tensor.dims);
+  if (!tensor.operands.empty()) {
+    tensor.is_integer = tensor.operands.front()->is_integer;
+  }
+  if (tensor.elements() == 0) {
+    tensor.numbers.emplace();
+  }
+  if (tensor.elements() == 0 ||
+      (tensor.kind != Kind::Input && std::ranges::all_of(tensor.operands, &Tensor::is_constant))) {
+    tensor.kind = Kind::Constant;
+    tensor.operands.clear();
+  }
+  tensor.id = tensors_.size();
+  tensor.origin = &origins_.back();
+  return &tensors_.emplace_back(std::move(tensor));
+}
+
+Ref Dataflow::fold(Tensor tensor, const Element& element) {
+  check_dims(tensor.dims);
+  if (can_fold(tensor)) {
+    Numbers& numbers = tensor.numbers.emplace(tensor.elements());
+    Dims index(tensor.rank());
+    for (double& number : numbers) {
+      number = element(index);
+      advance_index(index, tensor.dims);
+    }
+  }
+  return add(std::move(tensor));
+}
+
+bool Dataflow::can_fold(const Tensor& tensor) {
+  const Count work = tensor.elements() + tensor.constant_elements();
+  // Arithmetic on shapes goes on when the budget is spent; the limit on tensors bounds that.
+  const bool is_affordable = work <= 2 * kMaxRank || folded_ + work <= kFoldingBudget;
+  if (tensor.elements() > kMaxFoldedElements || !is_affordable ||
+      !std::ranges::all_of(tensor.operands, &Tensor::is_constant) ||
+      !std::ranges::all_of(tensor.operands, &Tensor::known)) {
+    return false;
+  }
+  folded_ += work;
+  return true;
+}
+
+Ref Dataflow::constant(Dims dims, Numbers numbers, bool is_integer) {
+  return add({.dims = std::move(dims), .is_integer = is_integer, .numbers = std::move(numbers)});
+}
+
+Ref Dataflow::opaque(Dims dims) { return add({.dims = std::move(dims)}); }
+
+void Dataflow::link() {
+  for (Tensor& tensor : tensors_) {
+    tensor.readers.clear();
+  }
+  for (const Ref output : outputs) {
+    edit(output).is_output = true;
+  }
+  for (std::size_t id = tensors_.size(); id-- > 0;) {
+    if (const Tensor& tensor = tensors_[id]; tensor.is_needed()) {
+      for (const Ref operand : tensor.operands) {
+        edit(operand).readers.push_back(&tensor);
+      }
+    }
+  }
+}
+
+void Dataflow::assume(const std::string& assumption) {
+  if (assumed_.insert(assumption).second) {
+    assumptions_.push_back(assumption);
+  }
+}
+
+}  // namespace chiplane::onnx_import

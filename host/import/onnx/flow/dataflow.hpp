@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "import/onnx/flow/tensor.hpp"
+#include "import/onnx/limits.hpp"
+
+namespace chiplane::onnx_import {
+
+/// A network as tensors of known shapes, each after its operands. Whatever is made from constants
+/// alone is a constant too. Each way to add a tensor checks its operands, and throws `InputError`.
+class Dataflow {
+ public:
+  using Element = std::function<double(const Dims& index)>;
+
+  /// Tensors come from this node until the next call.
+  void begin(Origin origin);
+  Ref add(Tensor tensor);
+  /// Like `add`, but gives a small constant its elements if those of its operands are known.
+  Ref fold(Tensor tensor, const Element& element);
+
+  Ref constant(Dims dims, Numbers numbers, bool is_integer);
+  /// A constant of which only the shape is known.
+  Ref opaque(Dims dims);
+
+  Ref same(Ref x);
+  Ref reshape(Ref x, Dims dims);
+  Ref transpose(Ref x, const Axes& permutation);
+  Ref slice(Ref x, std::size_t axis, Count start, Count count, Count step = 1);
+  Ref concat(Refs parts, std::size_t axis);
+  Ref move(std::string function, Refs operands, Dims dims);
+
+  Ref pointwise(std::string function, Refs operands, Formula formula = nullptr);
+  Ref plus(Ref a, Ref b);
+  Ref times(Ref a, Ref b);
+  Ref reduce(std::string function, Ref x, Axes axes);
+  Ref softmax(Ref x, Axes axes);
+  /// Null parameters are skipped.
+  Ref norm(std::string function, Ref x, Axes axes, const Refs& parameters);
+  /// By numpy's rule.
+  Ref matmul(Ref a, Ref b);
+  /// A sum of products in Einstein's notation, with a letter for each axis.
+  Ref contract(Ref a, std::string_view a_axes, Ref b, std::string_view b_axes,
+               std::string_view result_axes);
+
+  /// Sets each tensor's `readers`, which a pass must do again after it has changed operands.
+  void link();
+  Tensor& edit(Ref tensor) { return tensors_[tensor->id]; }
+  const std::deque<Tensor>& tensors() const { return tensors_; }
+
+  void assume(const std::string& assumption);
+  const std::vector<std::string>& assumptions() const { return assumptions_; }
+
+  Refs outputs;
+  Count batch = 1;  // the size of the inputs' first axis, if that counts samples
+
+ private:
+  bool can_fold(const Tensor& tensor);
+  Ref grouped_product(Ref x, Ref weights);
+  Ref batched_product(Ref a, Ref b);
+
+  std::deque<Tensor> tensors_;
+  std::deque<Origin> origins_;
+  std::vector<std::string> assumptions_;
+  std::set<std::string> assumed_;
+  Allowance room_{kMaxTensors, "tensors"};
+  Count folded_ = 0;
+};
+
+}  // namespace chiplane::onnx_import

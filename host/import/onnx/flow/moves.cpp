@@ -1,0 +1,94 @@
+// The members of Dataflow that only move elements.
+
+#include <algorithm>
+
+#include "import/onnx/flow/dataflow.hpp"
+#include "import/onnx/refuse.hpp"
+
+namespace chiplane::onnx_import {
+
+Ref Dataflow::same(Ref x) {
+  return x->is_constant() ? x : add({.kind = Kind::Same, .dims = x->dims, .operands = {x}});
+}
+
+Ref Dataflow::reshape(Ref x, Dims dims) {
+  check_dims(dims);
+  if (product(dims) != x->elements()) {
+    refuse("cannot reshape {} to {}", shown(x->dims), shown(dims));
+  }
+  if (dims == x->dims) {
+    return x;
+  }
+  return fold(
+      {.kind = Kind::Reshape, .dims = std::move(dims), .operands = {x}, .source = x->first_form()},
+      [x, next = 0](const Dims&) mutable { return (*x->known())[next++]; });
+}
+
+Ref Dataflow::transpose(Ref x, const Axes& permutation) {
+  if (permutation.size() != x->rank()) {
+    refuse("cannot put the axes of {} in an order of {}", shown(x->dims), permutation.size());
+  }
+  if (std::ranges::is_sorted(permutation)) {
+    return x;
+  }
+  const Axes back = inverse(permutation);
+  return fold({.kind = Kind::Transpose,
+               .dims = pick(x->dims, permutation),
+               .operands = {x},
+               .axes = permutation,
+               .source = x->first_form()},
+              [&](const Dims& index) { return x->at(pick(index, back)); });
+}
+
+Ref Dataflow::slice(Ref x, std::size_t axis, Count start, Count count, Count step) {
+  if (count == x->dims[axis] && step == 1) {
+    return x;
+  }
+  return fold(
+      {.kind = step == 1 || count == 1 ? Kind::Slice : Kind::Move,
+       .dims = with_size(x->dims, axis, count),
+       .operands = {x},
+       .function = "crop",
+       .axes = {axis},
+       .offsets = {start}},
+      [&](const Dims& index) { return x->at(with_size(index, axis, start + index[axis] * step)); });
+}
+
+Ref Dataflow::concat(Refs parts, std::size_t axis) {
+  Dims dims = with_size(parts.front()->dims, axis, 0);
+  Count size = 0;
+  for (const Ref part : parts) {
+    if (part->rank() != dims.size() || with_size(part->dims, axis, 0) != dims) {
+      refuse("cannot join {} and {} along axis {}", shown(parts.front()->dims), shown(part->dims),
+             axis);
+    }
+    size += part->dims[axis];
+  }
+  dims[axis] = size;
+  std::erase_if(parts, [](Ref part) { return part->elements() == 0; });
+  if (parts.size() == 1) {
+    return parts.front();
+  }
+  if (std::ssize(parts) > kMaxInputs) {
+    const auto middle = parts.begin() + std::ssize(parts) / 2;
+    return concat({concat({parts.begin(), middle}, axis), concat({middle, parts.end()}, axis)},
+                  axis);
+  }
+  return fold({.kind = Kind::Concat, .dims = dims, .operands = parts, .axes = {axis}},
+              [&](Dims index) {
+                auto part = parts.begin();
+                for (; index[axis] >= (*part)->dims[axis]; ++part) {
+                  index[axis] -= (*part)->dims[axis];
+                }
+                return (*part)->at(index);
+              });
+}
+
+Ref Dataflow::move(std::string function, Refs operands, Dims dims) {
+  return add({.kind = Kind::Move,
+              .dims = std::move(dims),
+              .operands = std::move(operands),
+              .function = std::move(function)});
+}
+
+}  // namespace chiplane::onnx_import

@@ -1,0 +1,182 @@
+#include "import/onnx/flow/probe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "import/onnx/flow/curves.hpp"
+
+namespace chiplane::onnx_import {
+namespace {
+
+using Samples = std::array<double, 12>;
+
+/// Around every bend of the usual activations, and far out to tell a clip from a rectifier.
+constexpr Samples kCurveProbe = {-1, -1e9, -7, -3.5, -2, -0.25, 0, 0.5, 1, 2.5, 6.5, 1e9};
+/// One row of a tensor, whose mean is far from 0 and whose spread is far from 1.
+constexpr Samples kRowProbe = {-1, 9, 4, -3, 8.5, 2, 0.5, 7, 8, 1, 5, 3};
+
+// Approximations and quantised constants still earn a smooth function's name.
+constexpr double kLoose = 0.025;
+constexpr double kTight = 1e-6;
+
+template <typename Function>
+Samples mapped(Samples samples, const Function& function) {
+  std::ranges::transform(samples, samples.begin(), function);
+  return samples;
+}
+
+double total(const Samples& samples) {
+  double sum = 0;
+  for (const double sample : samples) {
+    sum += sample;
+  }
+  return sum;
+}
+
+double mean(const Samples& samples) { return total(samples) / real(std::ssize(samples)); }
+Samples squared(const Samples& samples) {
+  return mapped(samples, [](double x) { return x * x; });
+}
+Samples divided(const Samples& samples, double divisor) {
+  return mapped(samples, [&](double x) { return x / divisor; });
+}
+
+bool agree(const Samples& a, const Samples& b, double tolerance) {
+  return std::ranges::equal(a, b, [&](double x, double y) {
+    return std::abs(x - y) <= tolerance * std::max(1.0, std::abs(y));
+  });
+}
+
+double reduced(std::string_view function, const Samples& row) {
+  return function == "mean"  ? mean(row)
+         : function == "sum" ? total(row)
+         : function == "max" ? std::ranges::max(row)
+         : function == "l2"  ? std::sqrt(total(squared(row)))
+                             : NAN;
+}
+
+/// A scale or a bias for each channel belongs to a normalisation, and is probed as having no
+/// effect.
+double stand_in(const Tensor& step, const Tensor& constant, bool is_norm) {
+  if (constant.elements() == 1 || !is_norm) {
+    return constant.scalar().value_or(NAN);
+  }
+  return step.function == "mul" ? 1 : step.function == "add" || step.function == "sub" ? 0 : NAN;
+}
+
+Samples evaluate(const Refs& steps, const Samples& probe, bool is_norm) {
+  std::vector<Samples> results;
+  for (const Ref step : steps) {
+    std::array<Samples, 3> in{probe, probe, probe};
+    for (std::size_t n = 0; n < step->operands.size(); ++n) {
+      const Ref operand = step->operands[n];
+      if (operand->is_constant()) {
+        in.at(n).fill(stand_in(*step, *operand, is_norm));
+      } else if (const auto earlier = std::ranges::find(steps, operand); earlier != steps.end()) {
+        in.at(n) = results[earlier - steps.begin()];
+      }
+    }
+    Samples& out = results.emplace_back(in[0]);
+    if (step->kind == Kind::Reduce) {
+      out.fill(reduced(step->function, in[0]));
+    } else if (step->kind == Kind::Pointwise) {
+      for (std::size_t i = 0; i < out.size(); ++i) {
+        // A minimum or a comparison would hide that an operand is unknown.
+        const bool is_unknown =
+            std::isnan(in[0][i]) || std::isnan(in[1][i]) || std::isnan(in[2][i]);
+        out[i] = is_unknown ? NAN : step->formula({in[0][i], in[1][i], in[2][i]});
+      }
+    }
+  }
+  return results.back();
+}
+
+std::optional<Tensor> recognise_curve(const Samples& found) {
+  const double slope = -found.front();
+  const auto leaky = [&](double x) { return x < 0 ? slope * x : x; };
+  if (slope >= 0 && slope < 1 && agree(found, mapped(kCurveProbe, leaky), kTight)) {
+    return slope == 0
+               ? Tensor{.kind = Kind::Rectifier, .activation = Activation::Relu}
+               : Tensor{.kind = Kind::Rectifier, .activation = Activation::Leaky, .slope = slope};
+  }
+  if (agree(found, mapped(kCurveProbe, curves::relu6), kTight)) {
+    return Tensor{.kind = Kind::Rectifier, .activation = Activation::Relu6};
+  }
+  constexpr auto kCurves = std::to_array<std::pair<const char*, double (*)(double)>>(
+      {{"gelu", curves::gelu},
+       {"swish", curves::swish},
+       {"mish", curves::mish},
+       {"sigmoid", curves::sigmoid},
+       {"hardsigmoid", curves::hardsigmoid},
+       {"hardswish", curves::hardswish}});
+  for (const auto& [name, curve] : kCurves) {
+    if (agree(found, mapped(kCurveProbe, curve), kLoose)) {
+      return Tensor{.kind = Kind::Pointwise, .function = name};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Tensor> recognise_row(const Samples& found) {
+  const Samples centred = mapped(kRowProbe, [](double x) { return x - mean(kRowProbe); });
+  const Samples powers = mapped(kRowProbe, [](double x) { return std::exp(x); });
+  const auto is = [&](const Samples& row, double divisor) {
+    return agree(found, divided(row, divisor), kLoose);
+  };
+  if (is(powers, total(powers))) {
+    return Tensor{.kind = Kind::Softmax};
+  }
+  const char* name = is(centred, std::sqrt(mean(squared(centred))))       ? "layer"
+                     : is(kRowProbe, std::sqrt(mean(squared(kRowProbe)))) ? "rms"
+                     : is(kRowProbe, reduced("l2", kRowProbe))            ? "l2"
+                                                                          : nullptr;
+  return name == nullptr ? std::nullopt
+                         : std::optional(Tensor{.kind = Kind::Norm, .function = name});
+}
+
+/// All reductions must be over `axes`, and a constant may hold no more than one such row.
+std::optional<Tensor> recognise_norm(Ref root, const Refs& steps, const Axes& axes) {
+  Refs operands = {root};
+  for (const Ref step : steps) {
+    if (step->kind == Kind::Reduce && step->axes != axes) {
+      return std::nullopt;
+    }
+    std::ranges::copy_if(step->operands, std::back_inserter(operands),
+                         [](Ref x) { return x->is_constant() && x->elements() > 1; });
+  }
+  const Count row = product(pick(root->dims, axes));
+  auto result = recognise_row(evaluate(steps, kRowProbe, true));
+  if (!result || (result->kind == Kind::Softmax && operands.size() > 1) ||
+      std::any_of(operands.begin() + 1, operands.end(),
+                  [&](Ref x) { return x->elements() > row; })) {
+    return std::nullopt;
+  }
+  result->operands = operands;
+  result->axes = axes;
+  return result;
+}
+
+}  // namespace
+
+bool can_probe(const Tensor& tensor) {
+  return tensor.kind == Kind::Same || tensor.kind == Kind::Reduce ||
+         (tensor.kind == Kind::Pointwise && tensor.formula);
+}
+
+std::optional<Tensor> recognise(Ref root, const Refs& steps) {
+  if (steps.back()->dims != root->dims) {
+    return std::nullopt;
+  }
+  const auto reduction = std::ranges::find(steps, Kind::Reduce, &Tensor::kind);
+  if (reduction != steps.end()) {
+    return recognise_norm(root, steps, (*reduction)->axes);
+  }
+  auto result = recognise_curve(evaluate(steps, kCurveProbe, false));
+  if (result) {
+    result->operands = {root};
+  }
+  return result;
+}
+
+}  // namespace chiplane::onnx_import

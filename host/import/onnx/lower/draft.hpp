@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "import/onnx/lower/wishes.hpp"
+
+namespace chiplane::onnx_import {
+
+/// Thrown where a layer mixes the samples of a batch, so that they cannot be run side by side.
+struct MixedSamples : std::exception {};
+
+/// A tensor as the bytes that a layer writes.
+struct Placed {
+  LayerId layer;
+  Layout layout;
+  bool is_private = false;  // nothing but the tensor's one reader sees the layer's output
+};
+
+/// The layers so far, which can still absorb others, and where each tensor is among them.
+class Draft {
+ public:
+  struct Entry {
+    Layer layer;
+    const Origin* origin;
+  };
+
+  /// `samples` is the file's own batch, which each layer's shapes leave out.
+  Draft(const Dataflow& flow, Count samples);
+
+  /// Makes the layer, which computes `tensor` from `inputs`.
+  void add(const Tensor& tensor, Layer layer, const std::vector<Placed>& inputs, Layout layout);
+  /// Places `tensor` in the bytes of an operand, and notes that in the operand's layer.
+  void alias(const Tensor& tensor, std::string_view verb, Placed operand);
+  /// Places `tensor` in the bytes of an operand, and notes that in the layer of a later reader.
+  void defer(const Tensor& tensor, const Tensor& reader, Placed operand);
+
+  const Placed& placed(Ref tensor) const { return places_[tensor->id].front(); }
+  /// The operand in this layout, copied if it has not been yet.
+  Placed arranged(Ref operand, const Layout& layout, const Tensor& reader);
+  /// The same for any layout in which these axes are the fastest.
+  Placed with_last(Ref operand, const Axes& axes, const Tensor& reader);
+  const Wish& wish(const Tensor& tensor) const { return wishes_[tensor.id]; }
+
+  /// One sample's share of a size.
+  Count per_sample(Count size) const;
+  /// The tensor's sizes in the order of its bytes.
+  Shape shape(const Dims& dims, const Layout& layout) const;
+  /// The bytes of a layer as positions of this many channels.
+  Shape as_rows(const Placed& tensor, Count channels) const;
+
+  Layer& layer(const Placed& tensor) { return entries_[tensor.layer].layer; }
+  std::deque<Entry>& entries() { return entries_; }
+
+ private:
+  LayerId append(Layer layer, const Origin* origin);
+  void place(const Tensor& tensor, Placed where);
+  void note(LayerId id, std::string_view verb, const Tensor& tensor);
+
+  Count samples_;
+  std::vector<Wish> wishes_;
+  std::vector<std::vector<Placed>> places_;  // of each tensor, and then of its copies
+  std::map<Ref, Refs> deferred_;
+  std::deque<Entry> entries_;
+};
+
+}  // namespace chiplane::onnx_import

@@ -1,0 +1,143 @@
+#include "import/onnx/lower/layout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace chiplane::onnx_import {
+
+Layout::Layout(const Dims& dims, const Axes& order) {
+  std::vector<Runs> axes(dims.size());
+  Count stride = 1;
+  for (std::size_t i = order.size(); i-- > 0; stride *= dims[order[i]]) {
+    axes[order[i]] = {{dims[order[i]], stride}};
+  }
+  *this = Layout(axes);
+}
+
+Layout::Layout(const std::vector<Runs>& axes) {
+  for (const Runs& axis : axes) {
+    for (const Run& run : axis) {
+      if (!runs_.empty() && runs_.back().stride == run.size * run.stride) {
+        runs_.back() = {runs_.back().size * run.size, run.stride};
+      } else if (run.size > 1) {
+        runs_.push_back(run);
+      }
+    }
+  }
+}
+
+Layout Layout::plain(const Dims& dims) { return with_last(dims, {}); }
+
+Layout Layout::with_last(const Dims& dims, const Axes& axes) {
+  Axes order = other_axes(axes, dims.size());
+  order.insert(order.end(), axes.begin(), axes.end());
+  return {dims, order};
+}
+
+std::optional<std::vector<Layout::Runs>> Layout::split(const Dims& dims) const {
+  std::vector<Runs> axes(dims.size());
+  Runs rest = runs_;
+  for (std::size_t axis = dims.size(); axis-- > 0;) {
+    for (Count needed = dims[axis]; needed > 1;) {
+      Run& run = rest.back();
+      const Count taken = std::min(needed, run.size);
+      if (std::max(needed, run.size) % taken != 0) {
+        return std::nullopt;
+      }
+      axes[axis].insert(axes[axis].begin(), {taken, run.stride});
+      needed /= taken;
+      run = {run.size / taken, run.stride * taken};
+      if (run.size == 1) {
+        rest.pop_back();
+      }
+    }
+  }
+  return axes;
+}
+
+std::optional<Layout> Layout::transposed(const Dims& dims, const Axes& permutation) const {
+  const auto axes = split(dims);
+  if (!axes) {
+    return std::nullopt;
+  }
+  std::vector<Runs> permuted;
+  for (const std::size_t axis : permutation) {
+    permuted.push_back((*axes)[axis]);
+  }
+  return Layout(permuted);
+}
+
+std::optional<Axes> Layout::order(const Dims& dims) const {
+  const auto axes = split(dims);
+  if (!axes || std::ranges::any_of(*axes, [](const Runs& axis) { return axis.size() > 1; })) {
+    return std::nullopt;
+  }
+  // An axis of size 1 could be anywhere. It follows the one before it.
+  Dims strides;
+  for (const Runs& axis : *axes) {
+    strides.push_back(!axis.empty()     ? axis.front().stride
+                      : strides.empty() ? kFar
+                                        : strides.back());
+  }
+  Axes order = axis_range(0, dims.size());
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t axis) { return strides[axis]; });
+  return order;
+}
+
+std::optional<Count> Layout::period(const Dims& dims, const Axes& axes) const {
+  // Neighbours on the same side are taken together, so that only the lines that matter are drawn.
+  Dims groups = {1};  // of other axes and of these, by turns
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if (dims[axis] > 1 && has_axis(axes, axis) != (groups.size() % 2 == 0)) {
+      groups.push_back(1);
+    }
+    groups.back() *= dims[axis];
+  }
+  const auto runs = split(groups);
+  if (!runs) {
+    return std::nullopt;
+  }
+  Count period = 1;
+  for (std::size_t group = 1; group < groups.size(); group += 2) {
+    for (const Run& run : (*runs)[group]) {
+      period = std::max(period, run.size * run.stride);
+    }
+  }
+  return period;
+}
+
+bool Layout::has_last(const Dims& dims, const Axes& axes) const {
+  return period(dims, axes) == product(pick(dims, axes));
+}
+
+Layout Layout::with_row_length(const Dims& matrix, Count length) const {
+  Runs rows = split(matrix).value_or(std::vector<Runs>(1)).front();
+  for (Run& run : rows) {
+    run.stride = run.stride / matrix.back() * length;
+  }
+  return Layout({rows, {{length, 1}}});
+}
+
+Count Layout::common_run(const Layout& other) const {
+  // The fastest run, with the step through ONNX's order that a byte of it makes.
+  const auto fastest = [](const Runs& runs) {
+    Run found{1, 1};
+    for (const Run& run : runs) {
+      found = run.stride == 1 ? Run{run.size, 1} : Run{found.size, found.stride * run.size};
+    }
+    return found;
+  };
+  const Run own = fastest(runs_);
+  const Run others = fastest(other.runs_);
+  return own.stride == others.stride ? std::gcd(own.size, others.size) : 1;
+}
+
+Dims Layout::run_sizes() const {
+  Runs runs = runs_;
+  std::ranges::sort(runs, std::greater(), &Run::stride);
+  Dims sizes(runs.size());
+  std::ranges::transform(runs, sizes.begin(), &Run::size);
+  return sizes;
+}
+
+}  // namespace chiplane::onnx_import

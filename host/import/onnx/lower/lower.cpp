@@ -1,0 +1,113 @@
+#include "import/onnx/lower/lower.hpp"
+
+#include <set>
+
+#include "import/onnx/lower/assemble.hpp"
+#include "import/onnx/lower/placing.hpp"
+#include "import/onnx/refuse.hpp"
+
+namespace chiplane::onnx_import {
+namespace {
+
+void place_tensor(Draft& draft, const Tensor& tensor) {
+  switch (tensor.kind) {
+    case Kind::Constant: return;
+    case Kind::Input: return place_from_host(draft, tensor, Op::Input);
+    case Kind::Same: return draft.alias(tensor, "dropped", draft.placed(tensor.operands.front()));
+    case Kind::Reshape: return draft.alias(tensor, "folded", draft.placed(tensor.operands.front()));
+    case Kind::Transpose: return place_transpose(draft, tensor);
+    case Kind::Conv: return place_windowed(draft, tensor, Op::Conv);
+    case Kind::Deconv: return place_windowed(draft, tensor, Op::Deconv);
+    case Kind::MaxPool: return place_windowed(draft, tensor, Op::MaxPool);
+    case Kind::AvgPool: return place_windowed(draft, tensor, Op::AvgPool);
+    case Kind::Dense: return place_dense(draft, tensor);
+    case Kind::MatMul: return place_matmul(draft, tensor);
+    case Kind::Pointwise: return place_pointwise(draft, tensor);
+    case Kind::Rectifier: return place_rectifier(draft, tensor);
+    case Kind::Softmax: return place_norm(draft, tensor, Op::Softmax);
+    case Kind::Norm: return place_norm(draft, tensor, Op::Norm);
+    case Kind::Reduce: return place_reduce(draft, tensor);
+    case Kind::Resize: return place_resize(draft, tensor);
+    case Kind::Slice:
+    case Kind::Concat: return place_slice_or_concat(draft, tensor);
+    case Kind::Pad:
+    case Kind::Move: return place_move(draft, tensor);
+    case Kind::Lookup: return place_lookup(draft, tensor);
+    case Kind::Host: return place_from_host(draft, tensor, Op::Host);
+  }
+}
+
+/// Nothing if some layer mixes the samples.
+std::optional<Draft> draft_for(const Dataflow& flow, Count samples) {
+  Draft draft(flow, samples);
+  try {
+    for (const Tensor& tensor : flow.tensors()) {
+      if (tensor.is_needed()) {
+        place_tensor(draft, tensor);
+      }
+    }
+  } catch (const MixedSamples&) {
+    return std::nullopt;
+  }
+  return draft;
+}
+
+void assume_about_weights(const Dataflow& flow, ModelBuilder& builder) {
+  std::set<Ref> seen;
+  std::vector<std::string> sharers;
+  for (const Tensor& tensor : flow.tensors()) {
+    const bool has_weights =
+        tensor.kind == Kind::Conv || tensor.kind == Kind::Deconv || tensor.kind == Kind::Dense;
+    if (!has_weights || !tensor.is_needed()) {
+      continue;
+    }
+    const Ref weights = tensor.operands.back()->first_form();
+    if (weights->function == "fill") {
+      builder.assume("Weights that ConstantOfShape makes stand for trained ones of that shape.");
+    }
+    if (!seen.insert(weights).second) {
+      sharers.push_back(tensor.origin->label);
+    }
+  }
+  if (!sharers.empty()) {
+    builder.assume(
+        fmt::format("Weights that an earlier layer also uses are stored and counted again for {}.",
+                    some_of(sharers)));
+  }
+}
+
+}  // namespace
+
+Model lower(const Dataflow& flow, const std::string& name, std::optional<Count> batch) {
+  std::optional<Draft> draft = flow.batch <= kMaxBatch ? draft_for(flow, flow.batch) : std::nullopt;
+  const bool is_mixed = !draft;
+  if (is_mixed && batch) {
+    refuse(
+        "--set workload.batch: the file's layers mix the {} entries of its inputs' first axis, so "
+        "that is no batch",
+        flow.batch);
+  }
+  ModelBuilder builder(name, batch.value_or(is_mixed ? 1 : flow.batch));
+  for (const std::string& assumption : flow.assumptions()) {
+    builder.assume(assumption);
+  }
+  if (flow.batch > 1) {
+    builder.assume(
+        fmt::format("The inputs' first axis, of {}, {}.", flow.batch,
+                    is_mixed ? "is taken as a part of one sample, since layers mix its entries"
+                    : batch  ? "is the batch, which workload.batch replaces"
+                             : "is taken as the batch"));
+  } else if (batch > 1) {
+    builder.assume(
+        fmt::format("The file's inputs are one sample, and an inference has {}.", *batch));
+  }
+  builder.assume(
+      "The host sends and takes tensors with their axes in the order that the layers use, such as "
+      "channels last. Reordering them there is not timed.");
+  assume_about_weights(flow, builder);
+  Draft layers = is_mixed ? draft_for(flow, 1).value() : std::move(*draft);
+  assemble(std::move(layers.entries()), builder);
+  return std::move(builder).finish();
+}
+
+}  // namespace chiplane::onnx_import

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "import/onnx/flow/dataflow.hpp"
+#include "import/onnx/lower/layout.hpp"
+
+namespace chiplane::onnx_import {
+
+using Wish = std::optional<Layout>;
+
+/// For each tensor, the layout that would save its first particular reader a copy. Inputs and
+/// layers that copy anyway are free to grant it.
+std::vector<Wish> layout_wishes(const Dataflow& flow);
+
+/// The axis of channels in a resize: the second, unless that is resized and the last is not.
+std::size_t resize_channel_axis(const Tensor& resize);
+
+}  // namespace chiplane::onnx_import

@@ -1,0 +1,51 @@
+#include "import/onnx/onnx.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "config/message.hpp"
+#include "config/text.hpp"
+#include "import/onnx/file/model_file.hpp"
+#include "import/onnx/flow/passes.hpp"
+#include "import/onnx/lower/lower.hpp"
+#include "import/onnx/translate.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+bool starts_like_onnx(std::string_view first_bytes) {
+  // Writers go by field number: the IR version, then the tag of one of a model's other fields.
+  constexpr std::string_view kNextTags = "\x12\x1a\x22\x28\x32\x3a\x42\x72";
+  return first_bytes.size() > 2 && first_bytes[0] == '\x08' && first_bytes[1] > 0 &&
+         kNextTags.find(first_bytes[2]) != std::string_view::npos;
+}
+
+bool is_control(unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0; }
+
+}  // namespace
+
+bool is_onnx(const config::Source& source) {
+  const std::string& bytes = source.bytes;
+  const bool is_other_text = !bytes.empty() && !onnx_import::is_lfs_pointer(bytes) &&
+                             std::ranges::none_of(bytes, is_control);
+  return starts_like_onnx(bytes) ||
+         (source.file && config::same_word(source.file->extension().string(), ".onnx") &&
+          !is_other_text);
+}
+
+Model read_onnx(const config::Source& source, const WorkloadOptions& options) {
+  using namespace onnx_import;
+  try {
+    const ModelFile model(source);
+    Dataflow flow = translate(model, options);
+    fuse_patterns(flow);
+    fold_padding(flow);
+    return lower(flow, source.file ? config::printable(source.file->stem().string()) : source.name,
+                 options.batch);
+  } catch (const InputError& error) {
+    config::refuse_at(source.name, error.what());
+  }
+}
+
+}  // namespace chiplane

@@ -1,0 +1,144 @@
+#include "import/onnx/translate.hpp"
+
+#include <unordered_set>
+
+#include "import/onnx/file/stored_tensor.hpp"
+#include "import/onnx/interpreter.hpp"
+#include "import/onnx/refuse.hpp"
+
+namespace chiplane::onnx_import {
+namespace {
+
+constexpr Count kNewestOpset = 24;
+
+/// Old files list their initializers among the inputs too. Inputs that nothing reads need no shape.
+Declarations free_inputs(const onnx::GraphProto& graph, Dataflow& flow) {
+  std::unordered_set<std::string_view> read;
+  for (const auto& node : graph.node()) {
+    const Names names = reads_of(node);
+    read.insert(names.begin(), names.end());
+  }
+  const Names outputs = outputs_of(graph);
+  read.insert(outputs.begin(), outputs.end());
+  std::unordered_set<std::string_view> stored;
+  for (const auto& tensor : graph.initializer()) {
+    stored.insert(tensor.name());
+  }
+  for (const auto& sparse : graph.sparse_initializer()) {
+    stored.insert(sparse.values().name());
+  }
+  Declarations inputs;
+  std::vector<std::string> unread;
+  for (const auto& input : graph.input()) {
+    if (!stored.contains(input.name())) {
+      read.contains(input.name()) ? inputs.push_back(&input)
+                                  : unread.push_back(quote(input.name()));
+    }
+  }
+  if (!unread.empty()) {
+    flow.assume(fmt::format("Inputs that no node reads are not sent: {}.", some_of(unread)));
+  }
+  return inputs;
+}
+
+void assume_about(Dataflow& flow, std::string_view what, const std::vector<std::string>& names) {
+  if (!names.empty()) {
+    flow.assume(fmt::format("{}: {}.", what, some_of(names, 3)));
+  }
+}
+
+void assume_about_data(const onnx::GraphProto& graph, Dataflow& flow) {
+  std::vector<std::string> external;
+  std::vector<std::string> absent;
+  for (const auto& tensor : graph.initializer()) {
+    if (is_external(tensor)) {
+      external.push_back(quote(tensor.name()));
+    } else if (!has_data(tensor) && std::ranges::count(tensor.dims(), 0) == 0) {
+      absent.push_back(quote(tensor.name()));
+    }
+  }
+  assume_about(flow,
+               "Weights that are stored externally are known by their shapes, and their files need "
+               "not exist",
+               external);
+  assume_about(flow, "Weights whose data is absent are known by their shapes", absent);
+}
+
+void assume_about_outputs(const onnx::GraphProto& graph, const Dimensions& dimensions,
+                          Dataflow& flow) {
+  std::vector<std::string> constant;
+  std::vector<std::string> disputed;
+  for (int n = 0; n < graph.output_size(); ++n) {
+    const std::string& name = graph.output(n).name();
+    const Ref output = flow.outputs[n];
+    if (output == nullptr) {
+      refuse("an output of the graph has no name");
+    }
+    if (output->is_constant()) {
+      constant.push_back(quote(name));
+    }
+    if (!dimensions.allows(name, output->dims)) {
+      disputed.push_back(fmt::format("{} is {}", quote(name), shown(output->dims)));
+    }
+  }
+  assume_about(flow, "Outputs that are constants are not sent", constant);
+  assume_about(flow, "The nodes are believed where the file declares another shape for an output",
+               disputed);
+}
+
+}  // namespace
+
+Dataflow translate(const ModelFile& file, const WorkloadOptions& options) {
+  const onnx::GraphProto& graph = file.proto().graph();
+  if (graph.output().empty()) {
+    refuse("the graph declares no outputs");
+  }
+  Allowance(kMaxNodes, "nodes").spend(graph.node_size());
+  Allowance(kMaxTensors, "tensors")
+      .spend(Count{graph.input_size()} + graph.initializer_size() + graph.output_size());
+  Dataflow flow;
+  flow.assume(
+      "The file's own weights are not used. Weights and inputs are generated from the seed, and "
+      "every element is one byte, whatever its type in the file.");
+  // Only the oldest files, of IR versions 1 and 2, may leave it out. Its field is also the last.
+  Scope scope{.opset = standard_version(file.proto().opset_import(), 1)};
+  if (file.proto().opset_import().empty() && file.proto().ir_version() > 2) {
+    refuse("the model imports no opset; the file may be cut short");
+  }
+  if (scope.opset > kNewestOpset) {
+    flow.assume(fmt::format("The operators of opset {} are read as those of opset {}.", scope.opset,
+                            kNewestOpset));
+  }
+
+  const Declarations declared = free_inputs(graph, flow);
+  const std::set<std::string_view> weights = weights_among(declared, graph);
+  Declarations inputs = declared;
+  std::erase_if(inputs, [&](const auto* input) { return weights.contains(input->name()); });
+  const Dimensions dimensions(graph, inputs, options, flow);
+
+  std::vector<std::string> weight_names;
+  for (const auto* input : declared) {
+    const bool is_weight = weights.contains(input->name());
+    flow.begin({scope.layer_name(input->name()), "the input " + quote(input->name())});
+    scope.define(
+        input->name(),
+        flow.add({.kind = is_weight ? Kind::Constant : Kind::Input,
+                  .dims = dimensions.of(*input),
+                  .is_integer = is_integer_type(input->type().tensor_type().elem_type())}));
+    if (is_weight) {
+      weight_names.push_back(quote(input->name()));
+    }
+  }
+  assume_about(flow,
+               "Graph inputs that are used as weights are taken to be weights whose data is absent",
+               weight_names);
+  assume_about_data(graph, flow);
+
+  Interpreter interpreter(file, options, dimensions, flow);
+  flow.outputs = interpreter.run_graph(graph, scope);
+  interpreter.finish();
+  assume_about_outputs(graph, dimensions, flow);
+  return flow;
+}
+
+}  // namespace chiplane::onnx_import

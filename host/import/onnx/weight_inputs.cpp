@@ -1,0 +1,104 @@
+#include "import/onnx/weight_inputs.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "import/onnx/file/stored_tensor.hpp"
+#include "import/onnx/ops/operators.hpp"
+
+namespace chiplane::onnx_import {
+namespace {
+
+/// The tensors that operators take as parameters, and those that they may take as weights.
+struct WeightUses {
+  std::unordered_set<std::string_view> parameters;
+  std::unordered_set<std::string_view> factors;
+};
+
+WeightUses weight_uses(const onnx::GraphProto& graph) {
+  static const std::set<std::string_view> conversions = {
+      "Cast",    "DequantizeLinear", "Identity", "QuantizeLinear",
+      "Reshape", "Transpose",        "Unsqueeze"};
+  std::unordered_map<std::string_view, std::string_view> made_from;
+  for (const auto& node : graph.node()) {
+    if (conversions.contains(node.op_type()) && !node.input().empty() && !node.output().empty()) {
+      made_from[node.output(0)] = node.input(0);
+    }
+  }
+  const auto source = [&](const onnx::NodeProto& node, std::size_t n) {
+    std::string_view name =
+        std::cmp_less(n, node.input_size()) ? node.input(static_cast<int>(n)) : std::string_view();
+    for (std::size_t hops = 0; hops < conversions.size() && made_from.contains(name); ++hops) {
+      name = made_from[name];
+    }
+    return name;
+  };
+  WeightUses uses;
+  for (const auto& node : graph.node()) {
+    if (const Operator* op = find_operator(node.domain(), node.op_type())) {
+      for (const std::size_t n : op->parameters) {
+        uses.parameters.insert(source(node, n));
+      }
+      if (op->factor) {
+        uses.factors.insert(source(node, *op->factor));
+      }
+    }
+  }
+  return uses;
+}
+
+/// As PyTorch, Keras and people name them.
+bool is_named_like_weights(std::string name) {
+  std::ranges::transform(name, name.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+  return has("weight") || has("kernel") || name.ends_with("bias") || name.starts_with("onnx::") ||
+         (name.starts_with('w') &&
+          (name.size() == 1 || std::isalpha(static_cast<unsigned char>(name[1])) == 0));
+}
+
+bool stores_weights(const onnx::GraphProto& graph) {
+  return std::ranges::any_of(graph.initializer(), [](const onnx::TensorProto& tensor) {
+    return std::ranges::count_if(tensor.dims(), [](Count size) { return size > 1; }) > 1 &&
+           tensor.data_type() != onnx::TensorProto::INT64;
+  });
+}
+
+}  // namespace
+
+std::set<std::string_view> weights_among(const Declarations& inputs,
+                                         const onnx::GraphProto& graph) {
+  if (inputs.size() < 2) {
+    return {};
+  }
+  const WeightUses uses = weight_uses(graph);
+  const bool is_bare = !stores_weights(graph);
+  std::set<std::string_view> weights;
+  for (const auto* input : inputs) {
+    if (uses.parameters.contains(input->name()) ||
+        (is_bare && uses.factors.contains(input->name()) && is_named_like_weights(input->name()))) {
+      weights.insert(input->name());
+    }
+  }
+  // Once a file is known to lack its weights, less evidence will do for its other inputs.
+  if (is_bare && !weights.empty()) {
+    for (const auto* input : inputs) {
+      const auto& type = input->type().tensor_type();
+      const int rank = type.shape().dim_size();
+      if (input != inputs.front() && !is_integer_type(type.elem_type()) &&
+          (rank < 2 || is_named_like_weights(input->name()) ||
+           (rank == 2 && uses.factors.contains(input->name())))) {
+        weights.insert(input->name());
+      }
+    }
+  }
+  if (weights.size() == inputs.size()) {
+    weights.erase(inputs.front()->name());
+  }
+  return weights;
+}
+
+}  // namespace chiplane::onnx_import
