@@ -6,6 +6,7 @@
 #include "config/system_file.hpp"
 #include "config/text_file.hpp"
 #include "import/darknet.hpp"
+#include "import/onnx/onnx.hpp"
 #include "import/scalesim.hpp"
 #include "import/workload.hpp"
 
@@ -33,6 +34,23 @@ void parse_darknet(const std::string& bytes) {
   read_darknet(as_text(bytes), options);
 }
 
+/// A source without a path has no folder, so no input opens external data.
+void parse_onnx(const std::string& bytes) {
+  WorkloadOptions options;
+  for (const char* op : {"TopK", "LSTM", "NonMaxSuppression", "RoiAlign", "Custom"}) {
+    if (bytes.find(op) != std::string::npos) {
+      options.host_ops[op] = Seconds{1e-6};
+    }
+  }
+  if (bytes.find("length") != std::string::npos) {
+    options.dims["length"] = 5;
+  }
+  if (bytes.find("image") != std::string::npos) {
+    options.input_size = {12, 16};
+  }
+  read_onnx({"file", bytes}, options);
+}
+
 void parse_scalesim_topology(const std::string& bytes) {
   read_scalesim_topology(as_text(bytes), {});
 }
@@ -56,6 +74,7 @@ void parse_overrides(const std::string& bytes) {
 void parse(std::string_view target, const std::string& bytes) {
   static const std::map<std::string_view, void (*)(const std::string&)> parsers = {
       {"darknet", parse_darknet},
+      {"onnx", parse_onnx},
       {"overrides", parse_overrides},
       {"scalesim_config", parse_scalesim_config},
       {"scalesim_topology", parse_scalesim_topology},
