@@ -1,10 +1,16 @@
 #include "compiler/lower.hpp"
 
+#include <fmt/core.h>
+
 #include "compiler/input_stacking.hpp"
 #include "compiler/lowering.hpp"
+#include "config/message.hpp"
+#include "spec/error.hpp"
 
 namespace chiplane {
 namespace {
+
+constexpr std::size_t kMostKernels = 100'000;
 
 Kernels lower_window(const Lowering& from, Kernel::Kind kind) {
   Kernel kernel = from.kernel(kind, from.input(), from.output());
@@ -105,6 +111,13 @@ Graph lower(const Model& model, const ChipSpec& chip, bool stack_input) {
   for (LayerId id = kInput; id < model.layers.size(); ++id) {
     graph.first_kernel.push_back(graph.kernels.size());
     std::ranges::move(lower_layer({model, id, chip}), std::back_inserter(graph.kernels));
+    if (graph.kernels.size() > kMostKernels) {
+      throw InputError(
+          fmt::format("layer {}: the workload has more than the limit of {} parts, where each "
+                      "layer, each input "
+                      "of a concat and each phase of a deconv is one",
+                      config::quote(model.layers[id].name), kMostKernels));
+    }
   }
   graph.first_kernel.push_back(graph.kernels.size());
 

@@ -27,6 +27,15 @@ Step& step_of(Program& program, Queue queue, Count index) {
 
 }  // namespace
 
+void ProgramBuilder::expect(Count instructions) const {
+  if (instructions_ + instructions > kMostInstructions) {
+    throw InputError(fmt::format(
+        "its chip needs more than the limit of {} instructions an inference; more SRAM, more "
+        "accumulators or a smaller batch would need fewer",
+        kMostInstructions));
+  }
+}
+
 void ProgramBuilder::compute(const Compute<isa::Matrix>& step, const Accesses& accesses) {
   add(Queue::Matrix, program_.matrix, step, accesses);
 }
@@ -62,12 +71,8 @@ void ProgramBuilder::transfer(Queue queue, std::size_t layer, Bytes address, con
 template <class Instruction>
 void ProgramBuilder::add(Queue queue, std::vector<Instruction>& steps, const Instruction& step,
                          const Accesses& accesses) {
-  if (++instructions_ > kMostInstructions) {
-    throw InputError(fmt::format(
-        "its chip needs more than the limit of {} instructions an inference; more SRAM, more "
-        "accumulators or a smaller batch would need fewer",
-        kMostInstructions));
-  }
+  expect(1);
+  ++instructions_;
   steps.emplace_back(step).waits = hazards_.add(queue, accesses);
   last_queue_ = queue;
 }

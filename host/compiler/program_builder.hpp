@@ -15,6 +15,9 @@ struct FarEnd {
 /// Collects instructions in an order that would be right on one queue, and works out their waits.
 class ProgramBuilder {
  public:
+  /// Throws `InputError` if this many more instructions would make the program too long.
+  void expect(Count instructions) const;
+
   void compute(const Compute<isa::Matrix>& step, const Accesses& accesses);
   void compute(const Compute<isa::Vector>& step, const Accesses& accesses);
 

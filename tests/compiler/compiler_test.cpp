@@ -1,3 +1,5 @@
+#include <random>
+
 #include <catch2/catch.hpp>
 
 #include "compiler/allocate.hpp"
@@ -67,6 +69,26 @@ TEST_CASE("tensors share addresses only if their lives do not overlap") {
   const std::vector<Allocation> tensors{{60, {0, 2}}, {30, {1, 2}}, {50, {2, 2}}};
   CHECK(pack(tensors, 90) == Addresses{0, 60, 0});
   CHECK(pack(tensors, 89) == Addresses{0, std::nullopt, 0});
+}
+
+TEST_CASE("among many tensors no two that live at once overlap") {
+  std::mt19937 random(1);
+  const auto below = [&](Count limit) { return static_cast<Count>(random() % limit); };
+  std::vector<Allocation> tensors;
+  for (Count layer = 0; layer < 300; ++layer) {
+    tensors.push_back({1 + below(1000), {layer, 1 + below(layer % 5 == 0 ? 100 : 4)}});
+  }
+  const Addresses addresses = pack(tensors, kMiB);
+  const auto bytes = [&](std::size_t n) {
+    return Range{addresses[n].value_or(0), tensors[n].bytes};
+  };
+  Count clashes = 0;
+  for (std::size_t a = 0; a < tensors.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      clashes += tensors[a].life.overlaps(tensors[b].life) && bytes(a).overlaps(bytes(b)) ? 1 : 0;
+    }
+  }
+  CHECK(clashes == 0);
 }
 
 TEST_CASE("rivals get banks of their own when there is room") {

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "model/rtl_support.hpp"
 #include "support/refusal.hpp"
 
 namespace chiplane {
@@ -81,6 +82,73 @@ TEST_CASE("an add of many inputs becomes a chain, and only its end is activated"
   CHECK_THAT(model.assumptions.at(0), Contains("'sum' of 3 inputs"));
 }
 
+TEST_CASE("a product of two activations has MACs and no weights") {
+  ModelBuilder builder("test", Shape{12, 256, 64});
+  const auto product = [&](const Shape& second) {
+    return builder.append({.op = Op::MatMul, .inputs = {kInput, builder.add_input("", second)}});
+  };
+  const LayerId scores = product({12, 64, 256});
+  CHECK(builder.model().layers[scores].shape == Shape{12, 256, 256});
+  CHECK(builder.model().macs() == 50'331'648);
+  CHECK(builder.model().weights() == 0);
+  CHECK(builder.model().macs(product({4, 64, 256})) == 50'331'648);
+  CHECK_THAT(refusal_of([&] { product({5, 64, 256}); }), Contains("cannot multiply"));
+  CHECK_THAT(refusal_of([&] { product({12, 63, 256}); }), Contains("cannot multiply"));
+}
+
+TEST_CASE("a deconv uses each weight once at each input position") {
+  Layer deconv{.op = Op::Deconv, .shape = {12, 16, 10}, .window = {{3, 3}, {2, 2}}, .groups = 2};
+  const Model model = model_of({5, 7, 6}, deconv);
+  CHECK(model.weights() == 9 * 3 * 10);
+  CHECK(model.macs() == 270 * 35);
+  deconv.shape.height = 13;
+  CHECK_THAT(refusal({5, 7, 6}, deconv), Contains("cannot spread"));
+}
+
+TEST_CASE("a view reshapes an input, and planes multiply a layer's work") {
+  Layer layer = conv(4, {.kernel = {3, 3}});
+  layer.views = {{5, 6, 2, 7}};
+  const Model model = model_of({1, 1, 420}, layer);
+  CHECK(model.layers[1].shape == Shape{3, 4, 4, 7});
+  CHECK(model.macs() == 7 * 12 * 72);
+  CHECK_THAT(refusal({1, 1, 421}, layer), Contains("cannot read 'input' (1 x 1 x 421) as 7 x 5"));
+}
+
+TEST_CASE("a marked layer is an output although it is read, and takes no more activation") {
+  ModelBuilder builder("test", Shape{1, 1, 8});
+  const LayerId first = builder.append(dense(4));
+  builder.mark_output(first);
+  const LayerId second = builder.append(dense(4));
+  CHECK(!builder.fuse(kInput, Activation::Relu));
+  CHECK(!builder.fuse(first, Activation::Relu));
+  CHECK(builder.fuse(second, Activation::Relu));
+  CHECK(!builder.fuse(second, Activation::Leaky));
+  CHECK(builder.model().outputs() == std::vector{first, second});
+}
+
+TEST_CASE("a finished model computes something and reads every input") {
+  ModelBuilder builder("test", Shape{1, 1, 8});
+  const auto finishing = [&] { return refusal_of([&] { ModelBuilder(builder).finish(); }); };
+  CHECK_THAT(finishing(), Contains("computes nothing"));
+  builder.append(dense(4));
+  CHECK(finishing() == "accepted");
+  builder.add_input("mask", {});
+  CHECK_THAT(finishing(), Contains("nothing reads the input 'mask'"));
+}
+
+TEST_CASE("layers that are only timed are assumptions, and the RTL refuses them by name") {
+  ModelBuilder builder("test", Shape{1, 1, 8});
+  builder.append({.op = Op::Activate, .activation = Activation::Relu});
+  CHECK_NOTHROW(require_rtl_support(builder.model()));
+  builder.append({.name = "a", .op = Op::Activate, .function = "tanh"});
+  builder.append({.name = "b", .op = Op::Softmax});
+  builder.append({.name = "c", .op = Op::Activate, .function = "gelu"});
+  const Model model = std::move(builder).finish();
+  CHECK(model.assumptions.size() == 2);
+  CHECK_THAT(refusal_of([&] { require_rtl_support(model); }),
+             Contains("activate (gelu, tanh) in layer 'a' and 1 more; softmax in layer 'b'"));
+}
+
 TEST_CASE("a refused layer leaves the model as it was") {
   ModelBuilder builder("test", {1, 1, kMaxDimension});
   CHECK_THAT(refusal_of([&] { builder.append(dense(kMaxDimension)); }), Contains("2^40"));
@@ -97,6 +165,9 @@ TEST_CASE("a layer that does not suit its input is refused") {
   CHECK_THAT(refusal(input, conv(4, {}, 4)), Contains("groups is 4"));
   CHECK_THAT(refusal(input, conv(4, {}, 3)), Contains("groups is 3"));
   CHECK_THAT(refusal(input, dense(0)), Contains("each dimension"));
+  CHECK_THAT(refusal(input, {.op = Op::Slice, .shape = {.channels = 4}, .first_channel = 3}),
+             Contains("channels is 4; expected 1 to 3"));
+  CHECK_THAT(refusal(input, {.op = Op::Reduce, .shape = {1, 1, 4}}), Contains("cannot reduce"));
   CHECK_THAT(refusal(input, {.op = Op::Add}), Contains("2 to 64 inputs"));
   CHECK_THAT(refusal(input, {.op = Op::Flatten, .inputs = {1}}), Contains("before it"));
   CHECK_THAT(refusal(input, {.name = "input", .op = Op::Flatten}), Contains("has this name"));

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "model/builder.hpp"
 #include "reference/generate.hpp"
 #include "support/scenario.hpp"
 
@@ -44,6 +45,19 @@ TEST_CASE("the ops without weights") {
   CHECK(sums_of("[2, 2, 1]", "{op: add, from: [input, input]}", input) == Sums{-11, 22, 33, 88});
   CHECK(sums_of("[2, 1, 2]", "{op: concat, from: [input, input]}", input) ==
         Sums{-1, 2, -10, 20, 3, 8, 30, 80});
+}
+
+TEST_CASE("a window stays in its plane, and a slice takes its channels of every pixel") {
+  const auto sums = [](const Layer& layer) {
+    ModelBuilder builder("test", Shape{1, 1, 6});
+    builder.append(layer);
+    return layer_sums(builder.model(), {{}, {.gains = {1}}}, 1, {{1, 2, 4, 8, 16, 32}, {}});
+  };
+  CHECK(sums({.op = Op::AvgPool, .window = {{2, 1}, {}, {}, {1, 0}}, .views = {{3, 1, 1, 2}}}) ==
+        Sums{1, 3, 6, 8, 24, 48});
+  CHECK(
+      sums({.op = Op::Slice, .shape = {.channels = 2}, .views = {{2, 1, 3}}, .first_channel = 1}) ==
+      Sums{2, 4, 16, 32});
 }
 
 TEST_CASE("requantising rounds half to even and saturates") {

@@ -9,6 +9,7 @@
 #include "runtime/random_graph.hpp"
 #include "runtime/run.hpp"
 #include "spec/error.hpp"
+#include "support/refusal.hpp"
 
 namespace chiplane {
 namespace {
@@ -33,6 +34,180 @@ SystemSpec system_with_room(const Model& model, Settings& settings) {
   return edge_with(settings);
 }
 
+const RunOptions kTimedOnce{.inferences = 1, .engine = {Engine::Kind::Fast}};
+
+/// A layer with an input of its own for each of its views.
+Model lone(Layer layer) {
+  ModelBuilder builder("lone", 1);
+  for (const Shape& view : layer.views) {
+    layer.inputs.push_back(builder.add_input("", view));
+  }
+  builder.append(layer);
+  return std::move(builder).finish();
+}
+
+struct Timing {
+  Layer layer;
+  Cycles cycles;  // by docs/operators.md, without the starts and ends of instructions
+};
+
+TEST_CASE("a timed operator takes the cycles that its rule gives") {
+  constexpr Shape kRows{1, 2048, 256};
+  constexpr Count kVectors = 2048 * 8;
+  constexpr Count kFold = 2048 * 10;
+  const auto along = [&](Op op, const std::string& function, Bytes constants = 0) {
+    return Layer{
+        .op = op, .shape = kRows, .views = {kRows}, .function = function, .constants = constants};
+  };
+  const auto turning = [](const Shape& in, Op op, const std::string& function, const Shape& out) {
+    return Layer{.op = op, .shape = out, .views = {in}, .function = function};
+  };
+  const Timing timing = GENERATE_COPY(values<Timing>({
+      {along(Op::Activate, "gelu"), kVectors},
+      {along(Op::Elementwise, "neg"), kVectors},
+      {along(Op::Elementwise, "mul", 256), 2 * kVectors},
+      {{.op = Op::Elementwise, .shape = kRows, .views = {kRows, kRows}, .function = "mul"},
+       2 * kVectors},
+      {along(Op::Softmax, ""), 7 * kVectors + 2 * kFold},
+      {along(Op::Norm, "layer", 512), 7 * kVectors + 2 * kFold},
+      {along(Op::Norm, "rms", 256), 4 * kVectors + kFold},
+      {along(Op::Norm, "group", 512), 3 * kVectors},
+      {along(Op::Norm, "lrn"), 8 * kVectors},
+      {turning(kRows, Op::Reduce, "sum", {1, 2048, 1}), kVectors + kFold + 2048 / 32},
+      {turning(kRows, Op::Reduce, "sum", {1, 1, 256}), kVectors + 8},
+      {turning({16, 32, 256}, Op::Resize, "linear", {32, 64, 256}), 4 * kVectors},
+      {turning({32, 32, 256}, Op::Resize, "cubic", {32, 64, 256}), 4 * kVectors},
+      {turning(kRows, Op::Rearrange, "transpose", {1, 256, 2048}), 10 * kVectors},
+      {turning({16, 2048, 16}, Op::Rearrange, "permute", {2048, 16, 16}), 2 * kVectors},
+      {{.op = Op::Rearrange,
+        .shape = {2, 2048, 256},
+        .views = {kRows, kRows},
+        .function = "concat"},
+       2 * kVectors},
+      {{.op = Op::Gather, .shape = kRows, .views = {{1, 1, 2048}}, .constants = kMiB},
+       kVectors + 2048 * 9},
+      {{.op = Op::MatMul, .views = {{12, 256, 64}, {12, 64, 256}}}, 50'331'648 / 1024},
+      // A single row streams in one cycle, while the array loads the second operand.
+      {{.op = Op::MatMul, .views = {{1, 1, 2048}, {1, 2048, 256}}}, kVectors},
+      {{.op = Op::Deconv,
+        .shape = {64, 64, 64},
+        .window = {{4, 4}, {2, 2}, {}, {1, 1}, {1, 1}},
+        .views = {{32, 32, 64}}},
+       32 * 32 * 16 * 4},
+  }));
+  INFO(name_of(timing.layer.op) << " " << timing.layer.function);
+  const Result result = run(edge_with({}), lone(timing.layer), kTimedOnce);
+  REQUIRE(result.layers.size() == 1);
+  CHECK(result.layers[0].cycles >= timing.cycles);
+  CHECK(result.layers[0].cycles <= timing.cycles * 103 / 100);
+}
+
+TEST_CASE("a deconv takes the time of its products even where their outputs are cropped") {
+  const Model model = lone({.op = Op::Deconv,
+                            .shape = {12, 12, 256},
+                            .window = {{5, 5}, {}, {}, {4, 4}, {4, 4}},
+                            .views = {{16, 16, 256}}});
+  const Result result = run(edge_with({}), model, kTimedOnce);
+  CHECK(result.macs == 16 * 16 * 25 * 256 * 256);
+  CHECK(result.layers[0].mac_utilization == Approx(0.99).margin(0.01));
+}
+
+TEST_CASE("a host layer delays its readers by its stated time") {
+  const auto latency = [](Seconds time) {
+    ModelBuilder builder("hosted", Shape{8, 8, 32});
+    builder.append({.op = Op::Dense, .shape = {.channels = 64}});
+    builder.append({.op = Op::Host, .shape = {1, 10, 6}, .function = "Nms", .host_time = time});
+    builder.append({.op = Op::Dense, .shape = {.channels = 4}});
+    return run(edge_with({"chips=1"}), std::move(builder).finish(), kTimedOnce).total_cycles;
+  };
+  CHECK(latency(Seconds{300e-6}) - latency(Seconds{100e-6}) == 200'000);
+}
+
+TEST_CASE("a gather reads only its rows of a table in DRAM") {
+  const Model model =
+      lone({.op = Op::Gather, .shape = {1, 100, 512}, .views = {{1, 1, 100}}, .constants = kGiB});
+  CHECK(run(edge_with({}), model, kTimedOnce).chips[0].dram_bytes == 100 * 512);
+}
+
+TEST_CASE("a softmax reads its rows once from DRAM, or twice if they are long") {
+  const auto dram_bytes = [](const Shape& shape) {
+    const Model model = lone({.op = Op::Softmax, .views = {shape}});
+    return run(edge_with({"chip.sram.size=64KiB"}), model, kTimedOnce).chips[0].dram_bytes;
+  };
+  // The input and the output are each stored and loaded once, and the table may be loaded too.
+  CHECK(dram_bytes({1, 1024, 1024}) / kKiB == 4 * 1024);
+  CHECK(dram_bytes({1, 4, 256 * 1024}) / kKiB == 5 * 1024);
+}
+
+TEST_CASE("the rtl engine names the operators that it cannot compute") {
+  const Model model = lone({.name = "scores", .op = Op::Softmax, .views = {{1, 4, 10}}});
+  CHECK_THAT(refusal_of([&] { run(edge_with({}), model, {}); }),
+             Catch::Contains("softmax in layer 'scores'") && Catch::Contains("--engine fast"));
+}
+
+TEST_CASE("inputs and outputs that would overfill the DRAM stay with the host") {
+  const Model model = model_of(R"(
+input: [40, 44, 24]
+layers: [{op: conv, out: 40, kernel: 3, pad: 1}]
+)");
+  const Result roomy = run(edge_with({}), model, {.inferences = 2});
+  const Result staged =
+      run(edge_with({"chip.sram.size=32KiB", "chip.dram.size=16KiB"}), model, {.inferences = 2});
+  CHECK(staged.output_digest == roomy.output_digest);
+  CHECK(staged.chips[0].dram_bytes < model.output_bytes(kInput));
+}
+
+TEST_CASE("a layer whose tensors are larger than the DRAM runs in a short program") {
+  const Model model =
+      lone({.op = Op::Conv, .shape = {.channels = 16'384}, .views = {{512, 512, 4096}}});
+  const SystemSpec system = edge_with({});
+  const Program program = emit(model, make_plan(model, system), system, 1).programs[0];
+  // The accumulators cut it into 1,024 parts, and 32 MiB holds a quarter of its weights twice.
+  CHECK(program.size(Queue::Matrix) <= 1024 * 8);
+  CHECK(run(system, model, kTimedOnce).layers[0].mac_utilization > 0.99);
+}
+
+TEST_CASE("a workload whose program would be too long is refused") {
+  const SystemSpec system = edge_with({});
+  const Model rows = lone(
+      {.op = Op::Gather, .shape = {1, 1 << 22, 2}, .views = {{1, 1, 1 << 22}}, .constants = 16});
+  CHECK_THAT(refusal_of([&] { run(system, rows, kTimedOnce); }),
+             Catch::Contains("limit of 2000000 instructions"));
+
+  ModelBuilder builder("phases", Shape{});
+  for (int layer = 0; layer < 25; ++layer) {
+    builder.append(
+        {.op = Op::Deconv, .inputs = {kInput}, .shape = {64, 64, 1}, .window = {{1, 1}, {64, 64}}});
+  }
+  CHECK_THAT(refusal_of([&] { make_plan(builder.model(), system); }),
+             Catch::Contains("layer 'deconv_25'") && Catch::Contains("limit of 100000 parts"));
+}
+
+TEST_CASE("an input that is read late arrives late, and shares its room") {
+  ModelBuilder builder("independent", 1);
+  for (int layer = 0; layer < 20; ++layer) {
+    builder.add_input("", {1, 512, 256});
+    builder.append({.op = Op::Dense, .shape = {.channels = 32}});
+  }
+  const SystemSpec system = small_system({"chips=1", "chip.sram.size=512KiB"});
+  const Result result = run(system, std::move(builder).finish(), {.inferences = 1});
+  CHECK(result.verified());
+  CHECK(result.layers.size() == 20);
+}
+
+TEST_CASE("random graphs of timed operators run on random systems") {
+  const int seed = GENERATE(range(0, graphs(150)));
+  RandomGraph random(1'000'000 + seed, true);
+  const Model model = random.network();
+  Settings settings = random.system(model);
+  const SystemSpec system = system_with_room(model, settings);
+  INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
+  const Result result = run(system, model, {.inferences = 3, .engine = {Engine::Kind::Fast}});
+  CHECK(std::ranges::all_of(result.layers, [](const LayerResult& layer) {
+    return layer.mac_utilization <= 1 && (layer.cycles > 0 || layer.op == "host");
+  }));
+}
+
 TEST_CASE("random graphs with views and several inputs verify on random systems") {
   const int seed = GENERATE(range(0, graphs(80)));
   RandomGraph random(seed, false);
@@ -40,7 +215,7 @@ TEST_CASE("random graphs with views and several inputs verify on random systems"
   Settings settings = random.system(model);
   const SystemSpec system = system_with_room(model, settings);
   INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
-  CHECK(run(system, model, {.inferences = 2}).verified);
+  CHECK(run(system, model, {.inferences = 2}).verified());
 }
 
 /// The instructions whose operands or results lie outside the SRAM.
