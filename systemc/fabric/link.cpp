@@ -45,8 +45,7 @@ tlm::tlm_sync_enum Link::nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
   // A train crossed on borrowed credits. Each would have gone round once for every packet that it
   // carried, and they come back no sooner than that allows.
   Passage& freed = packet.passage;
-  const double loop = real(2 * latency_) + std::ceil(freed.each);
-  const auto least = static_cast<Cycles>(real(packet.packets - 1) * loop / real(spec_.credits));
+  const Cycles least = (packet.packets - 1) * (2 * latency_ + freed.each) / spec_.credits;
   freed = {freed.first + latency_, std::max(freed.last, freed.first + least) + latency_};
 
   sc_core::sc_time arrival = delay + to_time(latency_);

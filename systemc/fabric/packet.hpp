@@ -8,7 +8,7 @@ namespace chiplane {
 struct Passage {
   Cycles first = 0;
   Cycles last = 0;
-  double each = 0;  // the cycles that one packet takes there, if it need not queue
+  Cycles each = 0;  // the cycles that one packet takes there, if it need not queue
 };
 
 /// The one transaction type of the platform: a packet, or a train of equal packets that are timed

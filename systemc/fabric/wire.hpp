@@ -20,20 +20,19 @@ class Wire {
     }
     burst_bytes_ += bytes;
     carried_ += bytes;
-    constexpr double kRoundingError = 1e-6;
-    return burst_start_ + static_cast<Cycles>(std::ceil(duration(burst_bytes_) - kRoundingError));
+    return burst_start_ + whole_cycles(burst_bytes_);
   }
 
   /// Moves a train that costs `bytes` in all, and whose first packet is ready at `from`.
   Passage carry(Cycles from, const Packet& train, Bytes bytes) {
     if (train.packets == 1) {
       const Cycles passed = carry(from, bytes);
-      return {passed, passed, duration(bytes)};
+      return {passed, passed};
     }
     const Bytes each = bytes / train.packets;
     const Cycles first = carry(from, each);
     carry(from, bytes - 2 * each);
-    return {first, carry(std::max(from, train.passage.last), each), duration(each)};
+    return {first, carry(std::max(from, train.passage.last), each), whole_cycles(each)};
   }
 
   Bytes carried() const { return carried_; }
@@ -41,6 +40,10 @@ class Wire {
 
  private:
   double duration(Bytes bytes) const { return real(bytes) * cycles_per_byte_; }
+  Cycles whole_cycles(Bytes bytes) const {
+    constexpr double kRoundingError = 1e-6;
+    return static_cast<Cycles>(std::ceil(duration(bytes) - kRoundingError));
+  }
 
   double cycles_per_byte_;
   Cycles burst_start_ = 0;

@@ -130,7 +130,7 @@ void InboundDma::write(const Packet& train, Cycles now) {
   if (train.ends_transfer()) {
     completes_ = train.transfer;
   }
-  port_.release({now + beats_each - 1, end - 1, real(beats_each - 1)});
+  port_.release({now + beats_each - 1, end - 1, beats_each - 1});
 }
 
 void InboundDma::complete(Count transfer, Cycles now) {

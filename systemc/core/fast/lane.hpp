@@ -67,8 +67,11 @@ class Lane {
   /// Takes what it can of its banks, up to `most` accesses a cycle.
   void compete(Arbiter& arbiter, double most = 1) {
     if (!done()) {
-      speed_ = std::min(most, arbiter.free(burst().touch.banks));
-      arbiter.claim(burst().touch.banks, speed_ * burst().duty);
+      // Padding takes one cycle, and every other access waits for a free one.
+      const double free = arbiter.free(burst().touch.banks);
+      const double duty = burst().duty;
+      speed_ = std::min(most, free == 1 ? 1 : free / (duty + (1 - duty) * free));
+      arbiter.claim(burst().touch.banks, speed_ * duty);
     }
   }
 

@@ -18,7 +18,21 @@ Sweep::Real within_limit(const isa::Axis& axis, Bytes origin, Bytes length, Byte
   return {first, end, end - first};
 }
 
+double real_share(const isa::Axis& axis, const isa::Taps& taps, Bytes origin, Bytes limit) {
+  Count count = 0;
+  for (Count tap = 0; tap < taps.count; ++tap) {
+    count += within_limit(axis, origin + tap * taps.source_step, 1, limit).count;
+  }
+  return real(count) / real(Count{axis.count} * taps.count);
+}
+
 }  // namespace
+
+double real_share(const isa::Positions& positions, const isa::Source& source,
+                  const isa::Taps& taps_y, const isa::Taps& taps_x) {
+  return real_share(positions.y, taps_y, source.y_origin, source.y_limit) *
+         real_share(positions.x, taps_x, source.x_origin, source.x_limit);
+}
 
 Sweep::Real Sweep::real_positions() const {
   const Real rows =

@@ -46,4 +46,8 @@ class Sweep {
   Patch patch_;
 };
 
+/// The share of all the taps of all the positions that are not padding.
+double real_share(const isa::Positions& positions, const isa::Source& source,
+                  const isa::Taps& taps_y, const isa::Taps& taps_x);
+
 }  // namespace chiplane::fast

@@ -15,7 +15,8 @@ class VectorPlanner {
         bursts_(schedule.stream),
         lanes_(planning.array.cols),
         taps_(Count{instruction.taps_y.count} * instruction.taps_x.count),
-        constant_rows_(vector_constant_rows(instruction)) {}
+        constant_rows_(vector_constant_rows(instruction)),
+        duty_(real_share(instruction.positions, instruction.source, instruction.taps_y, instruction.taps_x)) {}
 
   void plan() {
     if (instruction_.indirect != isa::kIndirectNone) {
@@ -49,7 +50,7 @@ class VectorPlanner {
   }
 
   Burst windows(Count count) const {
-    return {.cycles = real(count * taps_), .results = 1 / real(taps_)};
+    return {.cycles = real(count * taps_), .duty = duty_, .results = 1 / real(taps_)};
   }
 
   Touch touch(Count block, Count position) const {
@@ -66,7 +67,9 @@ class VectorPlanner {
     const BankMap& map = planning_.banks;
     Touch found{sweep.banks(map, place),
                 map.of(instruction_.target + sweep.target_offset(place) + channel, channels)};
-    if (instruction_.op == isa::kVectorAdd) {
+    if (duty_ == 0) {
+      found.banks = 0;
+    } else if (instruction_.op == isa::kVectorAdd) {
       found.banks |=
           sweep.banks(map, place, instruction_.second_address - instruction_.source.address);
     }
@@ -79,6 +82,7 @@ class VectorPlanner {
   Count lanes_;
   Count taps_;
   Count constant_rows_;  // read before each block
+  double duty_;
 };
 
 }  // namespace
