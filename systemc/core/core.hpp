@@ -46,10 +46,10 @@ class PacketQueue {
   explicit PacketQueue(Node& owner) : outlet(owner) {}
 
   /// The last packet of a train is ready `spread` cycles after the first has gone.
-  void push(Packet packet, Cycles spread = 0) { waiting_.emplace_back(std::move(packet), spread); }
+  void push(Packet packet, Cycles spread = 0) { waiting_.push({std::move(packet), spread}); }
   bool empty() const { return waiting_.empty(); }
   void flush(Cycles cycle) {
-    for (; !empty() && outlet.has_credit(cycle); waiting_.pop_front()) {
+    for (; !empty() && outlet.has_credit(cycle); waiting_.pop()) {
       auto& [packet, spread] = waiting_.front();
       packet.passage = {cycle, cycle + spread};
       outlet.send(std::move(packet), cycle);
@@ -59,7 +59,7 @@ class PacketQueue {
   Outlet outlet;
 
  private:
-  std::deque<std::pair<Packet, Cycles>> waiting_;
+  Fifo<std::pair<Packet, Cycles>> waiting_;
 };
 
 /// A core as its chip sees it: it runs its program once for each inference, through five ports.

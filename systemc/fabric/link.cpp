@@ -42,11 +42,8 @@ tlm::tlm_sync_enum Link::nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
 
 tlm::tlm_sync_enum Link::nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
                                          sc_core::sc_time& delay) {
-  // A train crossed on borrowed credits. Each would have gone round once for every packet that it
-  // carried, and they come back no sooner than that allows.
-  Passage& freed = packet.passage;
-  const Cycles least = (packet.packets - 1) * (2 * latency_ + freed.each) / spec_.credits;
-  freed = {freed.first + latency_, std::max(freed.last, freed.first + least) + latency_};
+  const Passage freed = packet.passage;
+  packet.passage = {freed.first + latency_, freed.last + latency_, freed.each + 2 * latency_};
 
   sc_core::sc_time arrival = delay + to_time(latency_);
   return sender_->nb_transport_bw(packet, phase, arrival);

@@ -36,9 +36,10 @@ Cycles Node::next_due(Cycles time) const {
 
 void Node::on_wake() {
   try {
-    step(kernel_now());
+    const Cycles now = kernel_now();
+    step(now);
     // An event keeps only its earliest notification, so the later ones are made again.
-    wake_at(next_due(kernel_now()));
+    wake_at(next_due(now));
   } catch (...) {
     fail_kernel();
   }
@@ -48,28 +49,48 @@ Outlet::Outlet(Node& owner) : owner_(owner) { owner.outlets_.push_back(this); }
 
 void Outlet::connect(PacketTransport& link, Count credits) {
   link_.bind(link);
-  credits_ = credits;
+  window_ = credits_ = credits;
 }
 
 Cycles Outlet::credit_due(Cycles time) {
-  for (; !returning_.empty() && returning_.front().last <= time; returning_.pop_front()) {
+  for (; !returning_.empty() && returning_.front().passage.last <= time; returning_.pop()) {
     credits_ += returning_.front().count;
   }
   Cycles due = credits_ > 0 ? time : kNever;
   Count owed = -credits_;
-  for (auto next = returning_.begin(); owed >= 0 && next != returning_.end() && next->first <= time;
-       owed -= next++->count) {
-    if (owed < next->count) {
-      const double share = real(owed) / real(std::max<Count>(1, next->count - 1));
-      due =
-          std::max(time, next->first + static_cast<Cycles>(share * real(next->last - next->first)));
+  for (const Credits& credits : returning_) {
+    if (owed < 0 || credits.passage.first > time) {
+      break;
     }
+    if (owed < credits.count) {
+      due = std::max(time, time_of(credits, owed));
+    }
+    owed -= credits.count;
   }
   awaited_ = due == time ? std::nullopt : std::optional(due);
   return due;
 }
 
-Passage Outlet::send(Packet packet, Cycles time) {
+// A train's credits come back evenly spaced. If it borrowed them, each would have gone round once
+// for every packet that it carried, so no more than a window of them come back in a round's time.
+Cycles Outlet::time_of(const Credits& credits, Count index) const {
+  const auto& [first, last, round] = credits.passage;
+  if (index == 0) {
+    return first;
+  }
+  const Count phase = credits.number % window_;
+  const double share = real(index) / real(credits.count - 1);
+  return first + std::max(static_cast<Cycles>(share * real(last - first)),
+                          (phase + index) * round / window_ - phase * round / window_);
+}
+
+Cycles Outlet::first_after(Cycles time) const {
+  const auto next = std::ranges::partition_point(
+      returning_, [&](const Credits& credits) { return credits.passage.first <= time; });
+  return next == returning_.end() ? kNever : next->passage.first;
+}
+
+Passage Outlet::send(Packet&& packet, Cycles time) {
   sc_assert(has_credit(time));
   credits_ -= packet.packets;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
@@ -78,22 +99,17 @@ Passage Outlet::send(Packet packet, Cycles time) {
   return packet.passage;
 }
 
-Cycles Outlet::next_due(Cycles time) const {
-  if (!awaited_) {
-    return kNever;
-  }
-  const auto next = std::ranges::upper_bound(returning_, time, {}, &Credits::first);
-  return std::min(*awaited_ > time ? *awaited_ : kNever,
-                  next == returning_.end() ? kNever : next->first);
-}
-
 tlm::tlm_sync_enum Outlet::nb_transport_bw(Packet& packet, tlm::tlm_phase& /*phase*/,
                                            sc_core::sc_time& /*delay*/) {
-  const Credits credits{packet.passage.first, packet.passage.last, packet.packets};
-  returning_.insert(std::ranges::upper_bound(returning_, credits.first, {}, &Credits::first),
+  Credits credits{packet.passage, packet.packets, returned_};
+  returned_ += credits.count;
+  credits.passage.last = time_of(credits, credits.count - 1);
+  const Cycles first = credits.passage.first;
+  returning_.insert(std::ranges::partition_point(
+                        returning_, [&](const Credits& one) { return one.passage.first <= first; }),
                     credits);
   if (awaited_) {
-    owner_.wake_at(credits.first);
+    owner_.wake_at(first);
   }
   return tlm::TLM_COMPLETED;
 }
@@ -109,20 +125,13 @@ void Inlet::release(const Passage& freed) {
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_core::sc_time delay = to_time(freed.first - kernel_now());
   link_->nb_transport_bw(packet, phase, delay);
-  packets_.pop_front();
-}
-
-Cycles Inlet::next_due(Cycles time) const {
-  const auto next = std::partition_point(packets_.begin(), packets_.end(), [&](const Packet& one) {
-    return one.passage.first <= time;
-  });
-  return next == packets_.end() ? kNever : next->passage.first;
+  packets_.pop();
 }
 
 tlm::tlm_sync_enum Inlet::nb_transport_fw(Packet& packet, tlm::tlm_phase& /*phase*/,
                                           sc_core::sc_time& /*delay*/) {
   owner_.wake_at(packet.passage.first);
-  packets_.push_back(std::move(packet));
+  packets_.push(std::move(packet));
   return tlm::TLM_ACCEPTED;
 }
 

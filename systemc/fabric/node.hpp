@@ -1,11 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <systemc>
 #include <tlm>
 
 #include "fabric/packet.hpp"
+#include "spec/fifo.hpp"
 
 namespace chiplane {
 
@@ -61,24 +61,32 @@ class Outlet : public CreditTransport {
   /// If there is none now, the owner is woken when that changes.
   Cycles credit_due(Cycles time);
   /// Needs one credit; a train borrows the rest. Returns when the packets have left.
-  Passage send(Packet packet, Cycles time);
-  Cycles next_due(Cycles time) const;
+  Passage send(Packet&& packet, Cycles time);
+  Cycles next_due(Cycles time) const {
+    return awaited_ ? std::min(*awaited_ > time ? *awaited_ : kNever, first_after(time)) : kNever;
+  }
 
   tlm::tlm_sync_enum nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
  private:
-  /// Credits that come back evenly spaced.
+  /// The credits of one train, on their way back. `passage.each` is the time that one takes to go
+  /// round if it never queues.
   struct Credits {
-    Cycles first;
-    Cycles last;
+    Passage passage;
     Count count;
+    Count number;  // of the first, among all that ever came back
   };
+
+  Cycles time_of(const Credits& credits, Count index) const;
+  Cycles first_after(Cycles time) const;
 
   Node& owner_;
   sc_core::sc_port<PacketTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
-  Count credits_ = 0;
-  std::deque<Credits> returning_;  // by `first`
+  Count window_ = 0;
+  Count credits_ = 0;  // negative while it has borrowed some
+  Count returned_ = 0;
+  Fifo<Credits> returning_;        // in the order in which they begin to arrive
   std::optional<Cycles> awaited_;  // the last answer of `credit_due`, unless there was a credit
 };
 
@@ -95,7 +103,11 @@ class Inlet : public PacketTransport {
   /// Drops the oldest packet. Its credit starts back at `time`.
   void release(Cycles time) { release({time, time}); }
   void release(const Passage& freed);
-  Cycles next_due(Cycles time) const;
+  Cycles next_due(Cycles time) const {
+    const auto next = std::ranges::partition_point(
+        packets_, [&](const Packet& packet) { return packet.passage.first <= time; });
+    return next == packets_.end() ? kNever : next->passage.first;
+  }
 
   tlm::tlm_sync_enum nb_transport_fw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
@@ -103,7 +115,7 @@ class Inlet : public PacketTransport {
  private:
   Node& owner_;
   sc_core::sc_port<CreditTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
-  std::deque<Packet> packets_;
+  Fifo<Packet> packets_;
 };
 
 }  // namespace chiplane

@@ -14,18 +14,18 @@ void Memory::step(Cycles now) {
   while (const Packet* packet = in.front(now)) {
     check_bounds(packet->region);
     if (packet->kind == Packet::Kind::Request) {
-      requests_.push_back(*packet);
+      requests_.push(*packet);
       in.release(now);
     } else {
       write(*packet);
       in.release(time_write(*packet, now));
     }
-    for (; !requests_.empty() && can_read(requests_.front()); requests_.pop_front()) {
+    for (; !requests_.empty() && can_read(requests_.front()); requests_.pop()) {
       read(requests_.front(), now);
     }
   }
 
-  for (; !replies_.empty() && out.has_credit(now); replies_.pop_front()) {
+  for (; !replies_.empty() && out.has_credit(now); replies_.pop()) {
     if (replies_.front().passage.first > now) {
       wake_at(replies_.front().passage.first);
       break;
@@ -44,7 +44,7 @@ void Memory::check_bounds(const Region& region) const {
 
 void Memory::read(const Packet& request, Cycles now) {
   const Bytes total = request.region.bytes();
-  for (Bytes offset = 0; offset < total; offset += replies_.back().size()) {
+  for (Bytes offset = 0; offset < total;) {
     Packet reply{.source = request.destination,
                  .destination = request.source,
                  .transfer = request.transfer,
@@ -60,7 +60,8 @@ void Memory::read(const Packet& request, Cycles now) {
           std::copy_n(bytes_.begin() + address, length, reply.data.begin() + done);
         });
     reply.passage = time_read(reply, now);
-    replies_.push_back(std::move(reply));
+    offset += reply.size();
+    replies_.push(std::move(reply));
   }
 }
 

@@ -34,8 +34,8 @@ class Memory : public Node {
   std::span<std::uint8_t> bytes_;
   Bytes packet_bytes_;
   Count train_;
-  std::deque<Packet> requests_;
-  std::deque<Packet> replies_;
+  Fifo<Packet> requests_;
+  Fifo<Packet> replies_;
 };
 
 }  // namespace chiplane

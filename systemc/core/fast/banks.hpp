@@ -45,6 +45,7 @@ class Arbiter {
     return share < kNegligible ? 0 : share;
   }
 
+  void clear() { ports_ = 0; }
   void claim(Banks banks, double share) {
     if (banks != 0 && share > 0) {
       claims_.at(ports_++) = {banks, share};

@@ -17,10 +17,10 @@ Dma::Dma(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
 void Dma::move(Bytes address, Bytes bytes, Count beats) {
   const Bytes each = ceil_div(bytes, beats);
   bursts_.clear();
-  add_bursts(bursts_, 0, beats, {1}, [&](Count beat) {
+  bursts_.add(0, beats, {1}, [&](Count beat) {
     return Touch{banks_.of(address + std::min(beat * each, bytes - each), each)};
   });
-  lane_.begin(bursts_);
+  lane_.begin(bursts_, bursts_.end_section());
   moving_ = true;
 }
 
@@ -35,6 +35,8 @@ OutboundDma::OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequenc
 void OutboundDma::settle(Cycles now) {
   if (sequencer_.next_begin(queue_) == now) {
     begin(now);
+  } else if (!busy_ && port_.empty()) {
+    return;
   }
   port_.flush(now);
   if (busy_ && (alarm_ == kNever || alarm_ == now)) {

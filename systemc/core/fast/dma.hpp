@@ -31,7 +31,7 @@ class Dma {
 
  private:
   BankMap banks_;
-  std::vector<Burst> bursts_;
+  Bursts bursts_;
 };
 
 /// Runs sends or stores. It reads up to the end of the next packet, hands that over with the rest

@@ -28,59 +28,64 @@ Timeline FastCore::timeline() const {
 }
 
 void FastCore::step(Cycles now) {
+  Cycles due = next_due(transfers_.time);
   while (true) {
-    const Cycles outer = next_at_the_ports();
-    const Cycles inner = std::min(matrix_.next_change(time_), vector_.next_change(time_));
-    if (std::min(outer, inner) >= now + lookahead()) {
+    const auto begins = [&](auto... queues) {
+      return std::min({sequencer_.next_begin(queues)...});
+    };
+    const Cycles outer = std::min(
+        {due, transfers_.change, begins(Queue::Send, Queue::Receive, Queue::Load, Queue::Store)});
+    const Cycles unit_begins = begins(Queue::Matrix, Queue::Vector);
+    const Cycles next = std::min({outer, unit_begins, units_.change});
+    if (next >= now + lookahead()) {
       // What the units do shows only when they retire, so until then it is worked out in arrears.
-      const Cycles end = std::min(matrix_.earliest_end(time_), vector_.earliest_end(time_));
-      wake_at(std::min(outer, std::max(inner, end)));
+      const Cycles end =
+          std::min(matrix_.earliest_end(units_.time), vector_.earliest_end(units_.time));
+      wake_at(std::min({outer, unit_begins, std::max(units_.change, end)}));
       return;
     }
-    advance_to(std::min(outer, inner));
-    settle();
+    if (next == outer) {
+      update_transfers(next);
+      due = next_due(next);
+    }
+    update_units(next);
   }
 }
 
-void FastCore::advance_to(Cycles time) {
-  const Cycles cycles = time - std::exchange(time_, time);
-  sender_.advance(cycles);
-  storer_.advance(cycles);
-  receiver_.advance(cycles);
-  loader_.advance(cycles);
-  matrix_.advance(cycles);
-  vector_.advance(cycles);
-}
-
-void FastCore::settle() {
+void FastCore::update_transfers(Cycles time) {
+  const Cycles cycles = time - std::exchange(transfers_.time, time);
   for (const Queue queue : {Queue::Receive, Queue::Load}) {
-    if (sequencer_.next_begin(queue) == time_) {
+    if (sequencer_.next_begin(queue) == time) {
       request(queue, sequencer_.begin(queue));
     }
   }
-  grant.flush(time_);
-  sender_.settle(time_);
-  storer_.settle(time_);
-  receiver_.settle(time_);
-  loader_.settle(time_);
-  matrix_.settle(time_);
-  vector_.settle(time_);
+  grant.flush(time);
 
-  // In the SRAM's order of priority.
-  Arbiter reads;
-  Arbiter writes;
-  sender_.compete(reads);
-  storer_.compete(reads);
-  receiver_.compete(writes);
-  loader_.compete(writes);
-  matrix_.compete(reads, writes, time_);
-  vector_.compete(reads, writes, time_);
+  const auto update = [&](auto& dma, Arbiter& arbiter) {
+    dma.advance(cycles);
+    dma.settle(time);
+    dma.compete(arbiter);
+    transfers_.change = std::min(transfers_.change, dma.next_change(time));
+  };
+  transfers_.change = kNever;
+  transfer_reads_.clear();
+  transfer_writes_.clear();
+  update(sender_, transfer_reads_);
+  update(storer_, transfer_reads_);
+  update(receiver_, transfer_writes_);
+  update(loader_, transfer_writes_);
 }
 
-Cycles FastCore::next_at_the_ports() const {
-  return std::min({sequencer_.next_begin(), next_due(time_), sender_.next_change(time_),
-                   storer_.next_change(time_), receiver_.next_change(time_),
-                   loader_.next_change(time_)});
+void FastCore::update_units(Cycles time) {
+  const Cycles cycles = time - std::exchange(units_.time, time);
+  Arbiter reads = transfer_reads_;
+  Arbiter writes = transfer_writes_;
+  units_.change = kNever;
+  for (Unit* unit : {&matrix_, &vector_}) {
+    if (unit->busy() || sequencer_.next_begin(unit->queue()) == time) {
+      units_.change = std::min(units_.change, unit->update(cycles, time, reads, writes));
+    }
+  }
 }
 
 }  // namespace chiplane::fast

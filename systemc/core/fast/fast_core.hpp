@@ -16,11 +16,10 @@ class FastCore : public Core {
 
  private:
   void step(Cycles now) override;
-  void advance_to(Cycles time);
-  /// Does what is due at `time_`, and shares out the banks anew.
-  void settle();
-  /// The next cycle in which a transfer moves on or an instruction begins.
-  Cycles next_at_the_ports() const;
+  /// Each brings its ports up to `time`, does what is due then, and shares out the banks anew. The
+  /// transfers have priority, so a change in the units alone leaves them as they are.
+  void update_transfers(Cycles time);
+  void update_units(Cycles time);
 
   Sequencer sequencer_;
   OutboundDma sender_;
@@ -29,7 +28,16 @@ class FastCore : public Core {
   InboundDma loader_;
   Unit matrix_;
   Unit vector_;
-  Cycles time_ = 0;
+
+  /// When a group of ports was last updated, and when it next changes by itself.
+  struct Clock {
+    Cycles time = 0;
+    Cycles change = kNever;
+  };
+  Clock transfers_;
+  Clock units_;
+  Arbiter transfer_reads_;
+  Arbiter transfer_writes_;
 };
 
 }  // namespace chiplane::fast

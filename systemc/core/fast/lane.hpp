@@ -1,61 +1,21 @@
 #pragma once
 
-#include <cmath>
-#include <span>
-#include <vector>
-
-#include "core/fast/banks.hpp"
+#include "core/fast/bursts.hpp"
 
 namespace chiplane::fast {
 
-/// The banks that one access needs, and those that its result goes to.
-struct Touch {
-  Banks banks = 0;
-  Banks target = 0;
-
-  bool operator==(const Touch&) const = default;
-};
-
-/// Accesses in a row that touch the same banks, one a cycle if nothing holds them up.
-struct Burst {
-  double cycles = 0;
-  Touch touch;
-  double duty = 1;     // the share of them that really use the banks; the rest are padding
-  double results = 0;  // for each access
-};
-
-/// Appends the items [first, end), each a burst like `each`, joining neighbours for which
-/// `touch_of(item)` is the same. Addresses rise with the item, so bisection finds the joins.
-template <class TouchOf>
-void add_bursts(std::vector<Burst>& bursts, Count first, Count end, Burst each, TouchOf touch_of) {
-  const double cycles = each.cycles;
-  while (first < end) {
-    each.touch = touch_of(first);
-    Count same = first;
-    for (Count other = end, probe = end - 1; probe > same; probe = (same + other) / 2) {
-      (touch_of(probe) == each.touch ? same : other) = probe;
-    }
-    each.cycles = cycles * real(same + 1 - first);
-    bursts.push_back(each);
-    first = same + 1;
-  }
-}
-
 /// The whole cycles, at least one, that `work` takes at `speed`.
 inline Cycles cycles_for(double work, double speed) {
-  return std::max<Cycles>(1, static_cast<Cycles>(std::ceil(work / speed - kNegligible)));
+  return static_cast<Cycles>(std::max(0.0, work / speed - kNegligible)) + 1;
 }
 
 /// One SRAM port, working through its bursts at whatever speed the banks allow.
 class Lane {
  public:
   /// Refers to `bursts` until they are done.
-  void begin(std::span<const Burst> bursts) {
-    later_ = 0;
-    for (const Burst& each : bursts) {
-      later_ += each.cycles;
-    }
-    go_on_with(bursts);
+  void begin(const Bursts& bursts, const Bursts::Section& section) {
+    later_ = section.cycles;
+    go_on_with(bursts.of(section));
   }
 
   bool done() const { return bursts_.empty(); }

@@ -25,9 +25,7 @@ class MatrixPlanner {
     load({0, 0}, 1);
     schedule_.end_round();
 
-    // A block of many tiles gets a few strata of its own before blocks are told apart.
-    constexpr Count kRoundsOfABlock = 8;
-    const Count strata = std::max<Count>(1, planning_.rounds / std::min(tiles_, kRoundsOfABlock));
+    const Count strata = std::max<Count>(1, planning_.rounds / std::min(tiles_, kLeastSamples));
     const Count rounds_each = planning_.rounds / std::min(strata, blocks_);
     stratifier_.for_each(blocks_, strata,
                          [&](const Stratum& blocks) { plan_blocks(blocks, rounds_each); });
@@ -92,15 +90,14 @@ class MatrixPlanner {
     const Bytes records = instruction_.records + tile.block * isa::kRecordBytes * array_.cols;
 
     const Count reads = ceil_div(rows, rows_a_read);
-    add_bursts(schedule_.loads, 0, reads, {real(times)}, [&](Count read) {
+    schedule_.loads.add(0, reads, {real(times)}, [&](Count read) {
       const Count row = read * rows_a_read;
       const Count more = std::min(rows_a_read, rows - row) - 1;
       return Touch{planning_.banks.of(weights + row * pitch, more * pitch + cols)};
     });
-    add_bursts(schedule_.loads, 0, finishes(tile) ? isa::kRecordBytes : 0, {real(times)},
-               [&](Count plane) {
-                 return Touch{planning_.banks.of(records + plane * array_.cols, cols)};
-               });
+    schedule_.loads.add(0, finishes(tile) ? isa::kRecordBytes : 0, {real(times)}, [&](Count plane) {
+      return Touch{planning_.banks.of(records + plane * array_.cols, cols)};
+    });
   }
 
   void stream(Tile tile, Count times) {
@@ -120,7 +117,7 @@ class MatrixPlanner {
 
     const auto add = [&](Count first, Count end, double duty) {
       const Burst each{.cycles = real(times * beats), .duty = duty, .results = writes ? 1.0 : 0.0};
-      add_bursts(schedule_.stream, first, end, each, [&](Count position) {
+      schedule_.stream.add(first, end, each, [&](Count position) {
         const Sweep::Place place = sweep.place_of(position);
         return Touch{duty > 0 ? sweep.banks(planning_.banks, place) : 0,
                      writes ? planning_.banks.of(target + sweep.target_offset(place), written) : 0};

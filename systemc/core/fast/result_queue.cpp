@@ -5,7 +5,7 @@
 namespace chiplane::fast {
 
 void ResultQueue::compete(Arbiter& writes, Cycles now) {
-  for (; !delayed_.empty() && delayed_.front().from <= now; delayed_.pop_front()) {
+  for (; !delayed_.empty() && delayed_.front().from <= now; delayed_.pop()) {
     arriving_ = delayed_.front();
   }
   const double wanted = writable_ < kNegligible ? arriving_.rate : 1;
@@ -19,7 +19,7 @@ void ResultQueue::book(double rate, Banks target, Cycles now) {
   target = rate > 0 ? target : booking_.target;
   if (rate != booking_.rate || target != booking_.target) {
     booking_ = {now + delay_, rate, target};
-    delayed_.push_back(booking_);
+    delayed_.push(booking_);
   }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
-
 #include "core/fast/lane.hpp"
+#include "spec/fifo.hpp"
 
 namespace chiplane::fast {
 
@@ -33,7 +32,7 @@ class ResultQueue {
 
   Cycles delay_;
   Flow booking_;
-  std::deque<Flow> delayed_;  // changes of `booking_` that have not yet reached the queue's head
+  Fifo<Flow> delayed_;  // changes of `booking_` that have not yet reached the queue's head
   Flow arriving_;
   double writing_ = 0;  // results a cycle
   double booked_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fast/lane.hpp"
+#include "core/fast/bursts.hpp"
 #include "generated/isa.hpp"
 #include "spec/system.hpp"
 
@@ -11,21 +11,30 @@ namespace chiplane::fast {
 /// are alike may be taken as one, with every burst that many times as long.
 struct Schedule {
   struct Round {
-    std::size_t loads_end;
-    std::size_t stream_end;
+    Bursts::Section loads;
+    Bursts::Section stream;
     double least_until;  // the least cycles from the instruction's start to the round's end
   };
 
-  std::vector<Burst> loads;
-  std::vector<Burst> stream;
+  Bursts loads;
+  Bursts stream;
   std::vector<Round> rounds;
   Cycles drain = 0;  // from the last round to retirement
   Cycles mac_cycles = 0;
   Count macs = 0;
 
   /// Makes a round of the bursts added since the last.
-  void end_round();
-  void clear();
+  void end_round() {
+    Round round{loads.end_section(), stream.end_section()};
+    round.least_until = (rounds.empty() ? 0 : rounds.back().least_until) +
+                        std::max(round.loads.cycles, round.stream.cycles);
+    rounds.push_back(round);
+  }
+  void clear() {
+    loads.clear();
+    stream.clear();
+    rounds.clear();
+  }
 };
 
 /// What a schedule is drawn up for.
@@ -38,6 +47,9 @@ struct Planning {
 
 void plan(const isa::Matrix& instruction, const Planning& planning, Schedule& schedule);
 void plan(const isa::Vector& instruction, const Planning& planning, Schedule& schedule);
+
+/// An outer loop is cut into strata only as far as leaves each this many samples of the inner.
+inline constexpr Count kLeastSamples = 8;
 
 /// Items [first, end) of a loop that are taken as one, and the item that stands for them.
 struct Stratum {
@@ -60,7 +72,7 @@ class Stratifier {
     const Count strata = std::min(items, std::max<Count>(1, most));
     for (Count index = 0, first = 0; index < strata; ++index) {
       const Count end = items * (index + 1) / strata;
-      const double within = std::ldexp(static_cast<std::uint32_t>(++draws_ * kGolden), -32);
+      const double within = 0x1p-32 * (++draws_ * kGolden);
       visit(Stratum{first, end, first + static_cast<Count>(within * real(end - first))});
       first = end;
     }

@@ -16,10 +16,6 @@ Sequencer::Sequencer(const CoreSetup& setup) : setup_(setup), program_(setup.pro
   }
 }
 
-Cycles Sequencer::next_begin() const {
-  return std::ranges::min_element(heads_.values, {}, &Head::begin)->begin;
-}
-
 Count Sequencer::begin(Queue queue) {
   spans_[queue].push_back({heads_[queue].begin, kNever});
   fetch(queue);

@@ -12,7 +12,6 @@ class Sequencer {
 
   /// `kNever` while the instruction waits for a retirement that is not yet in sight.
   Cycles next_begin(Queue queue) const { return heads_[queue].begin; }
-  Cycles next_begin() const;
   /// Begins the queue's next instruction, and returns its number in the run.
   Count begin(Queue queue);
   /// The queue's oldest instruction will have retired at `end`.

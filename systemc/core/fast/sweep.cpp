@@ -18,21 +18,7 @@ Sweep::Real within_limit(const isa::Axis& axis, Bytes origin, Bytes length, Byte
   return {first, end, end - first};
 }
 
-double real_share(const isa::Axis& axis, const isa::Taps& taps, Bytes origin, Bytes limit) {
-  Count count = 0;
-  for (Count tap = 0; tap < taps.count; ++tap) {
-    count += within_limit(axis, origin + tap * taps.source_step, 1, limit).count;
-  }
-  return real(count) / real(Count{axis.count} * taps.count);
-}
-
 }  // namespace
-
-double real_share(const isa::Positions& positions, const isa::Source& source,
-                  const isa::Taps& taps_y, const isa::Taps& taps_x) {
-  return real_share(positions.y, taps_y, source.y_origin, source.y_limit) *
-         real_share(positions.x, taps_x, source.x_origin, source.x_limit);
-}
 
 Sweep::Real Sweep::real_positions() const {
   const Real rows =
@@ -46,6 +32,14 @@ Sweep::Real Sweep::real_positions() const {
   return {rows.first * positions_.x.count + cols.first,
           ((images - 1) * positions_.y.count + rows.end - 1) * positions_.x.count + cols.end,
           images * rows.count * cols.count};
+}
+
+Sweep::Real Sweep::real_taps(const Place& place, const isa::Taps& taps) const {
+  const Bytes y = source_.y_origin + patch_.y + place.y * positions_.y.source_step;
+  const Bytes x = source_.x_origin + patch_.x + place.x * positions_.x.source_step;
+  return y < 0 || y >= source_.y_limit
+             ? Real{}
+             : within_limit({taps.count, taps.source_step}, x, patch_.length, source_.x_limit);
 }
 
 Sweep::Place Sweep::place_of(Count position) const {

@@ -34,6 +34,8 @@ class Sweep {
       : positions_(positions), source_(source), patch_(patch) {}
 
   Real real_positions() const;
+  /// Of `taps` patches side by side at one position, those that are not all padding.
+  Real real_taps(const Place& place, const isa::Taps& taps) const;
   Place place_of(Count position) const;
   /// The banks under the patch, for a source that lies `shift` further on.
   Banks banks(const BankMap& map, const Place& place, Bytes shift = 0) const;
@@ -45,9 +47,5 @@ class Sweep {
   const isa::Source& source_;
   Patch patch_;
 };
-
-/// The share of all the taps of all the positions that are not padding.
-double real_share(const isa::Positions& positions, const isa::Source& source,
-                  const isa::Taps& taps_y, const isa::Taps& taps_x);
 
 }  // namespace chiplane::fast

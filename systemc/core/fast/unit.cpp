@@ -15,26 +15,41 @@ Unit::Unit(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
           .rounds = setup.engine.resolution.rounds / std::max<Count>(1, program_.size(queue))},
       results_((queue == Queue::Matrix ? kMatrixDrain : kVectorDrain) - 1) {}
 
-void Unit::settle(Cycles now) {
-  if (sequencer_.next_begin(queue_) == now) {
+Cycles Unit::update(Cycles cycles, Cycles now, Arbiter& reads, Arbiter& writes) {
+  if (busy_) {
+    advance(cycles);
+  } else {
     begin(now);
   }
-  if (!busy_ || !loader_.done() || !stream_.done()) {
-    return;
+  if (loader_.done() && stream_.done()) {
+    end_round(now);
   }
-  if (rounds_begun_ < schedule_.rounds.size()) {
-    begin_round();
-    return;
+  if (!busy_) {
+    return kNever;
   }
-  drained_ = std::min(drained_, now + schedule_.drain);
-  if (results_.empty()) {
-    const Cycles end = std::max(drained_, now + 1);
-    busy_ = false;
-    counters_.busy += end - began_;
-    counters_.mac += schedule_.mac_cycles;
-    counters_.macs += schedule_.macs;
-    sequencer_.retire(queue_, end);
+  compete(reads, writes, now);
+  return std::min({loader_.next_change(now), stream_.next_change(now), results_.next_change(now)});
+}
+
+Cycles Unit::earliest_end(Cycles now) const {
+  if (!busy_) {
+    return kNever;
   }
+  const double later =
+      schedule_.rounds.back().least_until - schedule_.rounds[rounds_begun_ - 1].least_until;
+  return now + static_cast<Cycles>(later + std::max(loader_.work(), stream_.work()));
+}
+
+void Unit::advance(Cycles cycles) {
+  if (!stream_.done()) {
+    counters_.bank_wait += (1 - stream_.speed()) * real(cycles);
+  } else if (!loader_.done()) {
+    counters_.weight_wait += loader_.speed() * real(cycles);
+    counters_.bank_wait += (1 - loader_.speed()) * real(cycles);
+  }
+  loader_.advance(cycles);
+  stream_.advance(cycles);
+  results_.advance(cycles);
 }
 
 void Unit::begin(Cycles now) {
@@ -51,53 +66,30 @@ void Unit::begin(Cycles now) {
   drained_ = kNever;
 }
 
-void Unit::begin_round() {
-  const Schedule::Round last =
-      rounds_begun_ == 0 ? Schedule::Round{} : schedule_.rounds[rounds_begun_ - 1];
-  const Schedule::Round& round = schedule_.rounds[rounds_begun_++];
-  loader_.begin(std::span(schedule_.loads).first(round.loads_end).subspan(last.loads_end));
-  stream_.begin(std::span(schedule_.stream).first(round.stream_end).subspan(last.stream_end));
+void Unit::end_round(Cycles now) {
+  if (rounds_begun_ < schedule_.rounds.size()) {
+    const Schedule::Round& round = schedule_.rounds[rounds_begun_++];
+    loader_.begin(schedule_.loads, round.loads);
+    stream_.begin(schedule_.stream, round.stream);
+    return;
+  }
+  drained_ = std::min(drained_, now + schedule_.drain);
+  if (results_.empty()) {
+    const Cycles end = std::max(drained_, now + 1);
+    busy_ = false;
+    counters_.busy += end - began_;
+    counters_.mac += schedule_.mac_cycles;
+    counters_.macs += schedule_.macs;
+    sequencer_.retire(queue_, end);
+  }
 }
 
 void Unit::compete(Arbiter& reads, Arbiter& writes, Cycles now) {
-  if (!busy_) {
-    return;
-  }
   results_.compete(writes, now);
   loader_.compete(reads);
   const Burst burst = stream_.done() ? Burst{} : stream_.burst();
   stream_.compete(reads, burst.results > 0 ? results_.room() / burst.results : 1);
   results_.book(stream_.speed() * burst.results, burst.touch.target, now);
-}
-
-Cycles Unit::next_change(Cycles now) const {
-  return busy_ ? std::min({loader_.next_change(now), stream_.next_change(now),
-                           results_.next_change(now)})
-               : kNever;
-}
-
-Cycles Unit::earliest_end(Cycles now) const {
-  if (!busy_) {
-    return kNever;
-  }
-  const double later =
-      schedule_.rounds.back().least_until - schedule_.rounds[rounds_begun_ - 1].least_until;
-  return now + static_cast<Cycles>(later + std::max(loader_.work(), stream_.work()));
-}
-
-void Unit::advance(Cycles cycles) {
-  if (!busy_) {
-    return;
-  }
-  if (!stream_.done()) {
-    counters_.bank_wait += (1 - stream_.speed()) * real(cycles);
-  } else if (!loader_.done()) {
-    counters_.weight_wait += loader_.speed() * real(cycles);
-    counters_.bank_wait += (1 - loader_.speed()) * real(cycles);
-  }
-  loader_.advance(cycles);
-  stream_.advance(cycles);
-  results_.advance(cycles);
 }
 
 }  // namespace chiplane::fast

@@ -19,19 +19,22 @@ class Unit {
 
   Unit(Queue queue, const CoreSetup& setup, Sequencer& sequencer);
 
-  /// Does what is due at `now`: begins an instruction or a round, or retires.
-  void settle(Cycles now);
-  void compete(Arbiter& reads, Arbiter& writes, Cycles now);
-  Cycles next_change(Cycles now) const;
+  Queue queue() const { return queue_; }
+  bool busy() const { return busy_; }
+
+  /// Lets `cycles` pass until `now`, does what is due then, and takes its share of the banks.
+  /// Returns when it next changes by itself.
+  Cycles update(Cycles cycles, Cycles now, Arbiter& reads, Arbiter& writes);
   /// It cannot retire anything before this, whatever happens to its banks.
   Cycles earliest_end(Cycles now) const;
-  void advance(Cycles cycles);
 
   const Counters& counters() const { return counters_; }
 
  private:
+  void advance(Cycles cycles);
   void begin(Cycles now);
-  void begin_round();
+  void end_round(Cycles now);
+  void compete(Arbiter& reads, Arbiter& writes, Cycles now);
 
   Queue queue_;
   const Program& program_;

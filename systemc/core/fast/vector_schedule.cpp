@@ -5,8 +5,9 @@
 namespace chiplane::fast {
 namespace {
 
+Bytes span_of(const isa::Taps& taps) { return Bytes{taps.count - 1} * taps.source_step; }
+
 /// The vector unit has one port for constants and inputs alike, so an instruction is one round.
-/// A window's taps follow each other so closely that it is taken to need all their banks at once.
 class VectorPlanner {
  public:
   VectorPlanner(const isa::Vector& instruction, const Planning& planning, Schedule& schedule)
@@ -14,75 +15,118 @@ class VectorPlanner {
         planning_(planning),
         bursts_(schedule.stream),
         lanes_(planning.array.cols),
+        blocks_(ceil_div(instruction.channels, lanes_)),
+        positions_(count_of(instruction.positions)),
         taps_(Count{instruction.taps_y.count} * instruction.taps_x.count),
         constant_rows_(vector_constant_rows(instruction)),
-        duty_(real_share(instruction.positions, instruction.source, instruction.taps_y, instruction.taps_x)) {}
+        stratifier_(planning.seed) {}
 
   void plan() {
     if (instruction_.indirect != isa::kIndirectNone) {
       read_rows(instruction_.offset_address, 1, 1);
-      bursts_.push_back({1});
+      bursts_.add({1});
     }
     if (instruction_.op == isa::kVectorLookup) {
       read_rows(instruction_.constants, ceil_div(256, lanes_), 1);
     }
 
-    const Count blocks = ceil_div(instruction_.channels, lanes_);
-    const Count positions = count_of(instruction_.positions);
-    if (positions == 1 && constant_rows_ == 0) {
-      add_bursts(bursts_, 0, blocks, windows(1), [&](Count block) { return touch(block, 0); });
-      return;
+    const Count samples = planning_.rounds / instruction_.taps_y.count;
+    if (taps_ > 1 && instruction_.op != isa::kVectorAdd && samples >= kLeastSamples) {
+      plan_rows_of_taps(samples);
+    } else {
+      plan_windows();
     }
-    Stratifier(planning_.seed).for_each(blocks, planning_.rounds, [&](const Stratum& stratum) {
-      const Count block = stratum.sample;
-      read_rows(instruction_.constants + block * constant_rows_ * lanes_, constant_rows_,
-                stratum.count());
-      add_bursts(bursts_, 0, positions, windows(stratum.count()),
-                 [&](Count position) { return touch(block, position); });
-    });
   }
 
  private:
+  /// Takes each window to need all its banks at once, padding or not.
+  void plan_windows() {
+    if (positions_ == 1 && constant_rows_ == 0) {
+      bursts_.add(0, blocks_, taps(taps_), [&](Count block) { return window(block, 0); });
+      return;
+    }
+    stratifier_.for_each(blocks_, planning_.rounds, [&](const Stratum& blocks) {
+      read_constants(blocks);
+      bursts_.add(0, positions_, taps(taps_ * blocks.count()),
+                  [&](Count position) { return window(blocks.sample, position); });
+    });
+  }
+
+  /// Follows some windows row by row, so that their padding passes a bank that is taken.
+  void plan_rows_of_taps(Count samples) {
+    const Count strata = std::min(blocks_, samples / std::min(positions_, kLeastSamples));
+    stratifier_.for_each(blocks_, strata, [&](const Stratum& blocks) {
+      read_constants(blocks);
+      stratifier_.for_each(positions_, samples / strata, [&](const Stratum& positions) {
+        read_window(blocks.sample, positions.sample, blocks.count() * positions.count());
+      });
+    });
+  }
+
+  void read_window(Count block, Count position, Count times) {
+    const isa::Taps& along = instruction_.taps_x;
+    const Sweep::Place place = sweep({}).place_of(position);
+    const Banks target = target_of(block, place);
+    const auto add = [&](Count count, Banks banks) {
+      Burst burst = taps(count * times);
+      burst.touch = {banks, target};
+      bursts_.add(burst);
+    };
+    for (Count row = 0; row < instruction_.taps_y.count; ++row) {
+      Sweep::Patch patch{row * instruction_.taps_y.source_step, block * lanes_, channels_of(block)};
+      const Sweep::Real reads = sweep(patch).real_taps(place, along);
+      patch.length += span_of(along);
+      add(reads.first, 0);
+      add(reads.count, sweep(patch).banks(planning_.banks, place));
+      add(along.count - reads.end, 0);
+    }
+  }
+
+  void read_constants(const Stratum& blocks) {
+    read_rows(instruction_.constants + blocks.sample * constant_rows_ * lanes_, constant_rows_,
+              blocks.count());
+  }
+
   void read_rows(Bytes address, Count rows, Count times) {
-    add_bursts(bursts_, 0, rows, {real(times)}, [&](Count row) {
+    bursts_.add(0, rows, {real(times)}, [&](Count row) {
       return Touch{planning_.banks.of(address + row * lanes_, lanes_)};
     });
   }
 
-  Burst windows(Count count) const {
-    return {.cycles = real(count * taps_), .duty = duty_, .results = 1 / real(taps_)};
+  Touch window(Count block, Count position) const {
+    const Sweep whole = sweep({.x = block * lanes_,
+                               .length = span_of(instruction_.taps_x) + channels_of(block),
+                               .reach = span_of(instruction_.taps_y)});
+    const Sweep::Place place = whole.place_of(position);
+    Touch touch{whole.banks(planning_.banks, place), target_of(block, place)};
+    if (instruction_.op == isa::kVectorAdd) {
+      touch.banks |= whole.banks(planning_.banks, place,
+                                 instruction_.second_address - instruction_.source.address);
+    }
+    return touch;
   }
 
-  Touch touch(Count block, Count position) const {
-    const auto span_of = [](const isa::Taps& taps) {
-      return Bytes{taps.count - 1} * taps.source_step;
-    };
-    const Count channel = block * lanes_;
-    const Count channels = std::min(lanes_, instruction_.channels - channel);
-    const Sweep sweep(instruction_.positions, instruction_.source,
-                      {.x = channel,
-                       .length = span_of(instruction_.taps_x) + channels,
-                       .reach = span_of(instruction_.taps_y)});
-    const Sweep::Place place = sweep.place_of(position);
-    const BankMap& map = planning_.banks;
-    Touch found{sweep.banks(map, place),
-                map.of(instruction_.target + sweep.target_offset(place) + channel, channels)};
-    if (duty_ == 0) {
-      found.banks = 0;
-    } else if (instruction_.op == isa::kVectorAdd) {
-      found.banks |=
-          sweep.banks(map, place, instruction_.second_address - instruction_.source.address);
-    }
-    return found;
+  Banks target_of(Count block, const Sweep::Place& place) const {
+    return planning_.banks.of(instruction_.target + sweep({}).target_offset(place) + block * lanes_,
+                              channels_of(block));
+  }
+  Burst taps(Count count) const { return {.cycles = real(count), .results = 1 / real(taps_)}; }
+  Count channels_of(Count block) const {
+    return std::min(lanes_, instruction_.channels - block * lanes_);
+  }
+  Sweep sweep(const Sweep::Patch& patch) const {
+    return {instruction_.positions, instruction_.source, patch};
   }
 
   const isa::Vector& instruction_;
   const Planning& planning_;
-  std::vector<Burst>& bursts_;
+  Bursts& bursts_;
   Count lanes_;
+  Count blocks_;
+  Count positions_;
   Count taps_;
   Count constant_rows_;  // read before each block
-  double duty_;
+  Stratifier stratifier_;
 };
 
 }  // namespace
