@@ -90,7 +90,7 @@ Cycles Outlet::first_after(Cycles time) const {
   return next == returning_.end() ? kNever : next->passage.first;
 }
 
-Passage Outlet::send(Packet&& packet, Cycles time) {
+Passage Outlet::send(Packet packet, Cycles time) {
   sc_assert(has_credit(time));
   credits_ -= packet.packets;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;

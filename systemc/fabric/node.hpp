@@ -61,7 +61,7 @@ class Outlet : public CreditTransport {
   /// If there is none now, the owner is woken when that changes.
   Cycles credit_due(Cycles time);
   /// Needs one credit; a train borrows the rest. Returns when the packets have left.
-  Passage send(Packet&& packet, Cycles time);
+  Passage send(Packet packet, Cycles time);
   Cycles next_due(Cycles time) const {
     return awaited_ ? std::min(*awaited_ > time ? *awaited_ : kNever, first_after(time)) : kNever;
   }

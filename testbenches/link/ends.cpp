@@ -43,7 +43,7 @@ void Sender::step(Cycles now) {
       return;
     }
     log(packet, now);
-    out.send(Packet(packet), now);
+    out.send(packet, now);
   }
 }
 

@@ -103,7 +103,7 @@ class System : public Node {
       wait_until([&] { return first_done_ * batch_bytes >= offset + length; });
       const Packet packet{.offset = offset, .data = first_.read(kTarget + offset, length)};
       wait_until([&] { return out_.has_credit(kernel_now()); });
-      out_.send(Packet(packet), kernel_now());
+      out_.send(packet, kernel_now());
     }
   }
 
