@@ -18,23 +18,30 @@ bool is_blank_or_comment(std::string_view line) {
   return trimmed(line).empty() || trimmed(line).starts_with('#');
 }
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
+bool is_among(char c, std::string_view marks) { return marks.find(c) != std::string_view::npos; }
 
-/// yaml-cpp may hold every token of a text before it reports the first value, so the limit on
-/// values must be enforced ahead of it. A value needs about one mark of each of two kinds at most.
-void refuse_too_many_marks(std::string_view text, const Locator& locate) {
-  std::size_t separators = 0;
-  std::size_t prefixes = 0;
+/// About the keys and values on a line: each follows one of these marks, or starts the line.
+std::size_t count_values(std::string_view line) {
+  const bool is_flow = line.find_first_of("[{,") != std::string_view::npos;
+  std::size_t values = !is_flow && line.find(':') != std::string_view::npos ? 1 : 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool ends_word = i + 1 == line.size() || line[i + 1] == ' ' || line[i + 1] == '\t';
+    values += is_among(line[i], ends_word ? "[{,:-?" : "[{,:") ? 1 : 0;
+  }
+  return values;
+}
+
+/// yaml-cpp is slow, and may hold every token of a text before it reports the first value. So the
+/// limit on values is enforced ahead of it too, along with one on the marks that come in pairs.
+void refuse_too_many_values(std::string_view text, const Locator& locate) {
+  std::size_t values = 0;
+  std::size_t marks = 0;
   for (int number = 0; !text.empty(); ++number) {
-    const std::string_view line = take_until(text, '\n');
-    const std::size_t length = is_blank_or_comment(line) ? 0 : line.size();
-    for (std::size_t i = 0; i < length; ++i) {
-      const bool ends_word = i + 1 == length || is_blank(line[i + 1]);
-      const auto is_in = [&](std::string_view marks) { return marks.find(line[i]) != marks.npos; };
-      separators += is_in("[{,:") || (ends_word && is_in("-?")) ? 1 : 0;
-      prefixes += is_in("]}&*!\"'") ? 1 : 0;
+    if (const std::string_view line = take_until(text, '\n'); !is_blank_or_comment(line)) {
+      values += count_values(line);
+      marks += std::ranges::count_if(line, [](char c) { return is_among(c, "]}&*!\"'"); });
     }
-    if (std::max(separators, prefixes / 2) > kMostYamlValues) {
+    if (std::max(values, marks / 2) > kMostYamlValues) {
       refuse_at(locate(number),
                 fmt::format("too large; the limit is {} keys and values", kMostYamlValues));
     }
@@ -69,7 +76,7 @@ void refuse_mixed_indentation(std::string_view text, const Locator& locate) {
 }  // namespace
 
 std::string prepare_yaml(std::string_view text, const Locator& locate) {
-  refuse_too_many_marks(text, locate);
+  refuse_too_many_values(text, locate);
   refuse_mixed_indentation(text, locate);
   std::string prepared;
   while (!text.empty()) {
