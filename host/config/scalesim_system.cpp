@@ -132,10 +132,12 @@ class ConfigReader {
     }
   }
 
+  /// Of those that may be left out. Any other is then missing.
   void refuse_misspelt_keys() const {
     for (const std::string_view key : settings_.keys()) {
-      const auto meant = near_miss(key, understood_keys());
-      if (meant && !settings_.find(*meant) && !is_one_of(key, understood_keys())) {
+      const auto meant =
+          near_miss(key, {"Dataflow", "Bandwidth", "InterfaceBandwidth", "SparsitySupport"});
+      if (meant && !settings_.find(*meant)) {
         refuse_at(settings_.at(key).place(),
                   fmt::format("unknown key {}{}", quote(key), suggestion(key, {*meant})));
       }

@@ -67,8 +67,14 @@ Tensor route(Section& section, Network& network) {
   std::vector<Tensor> sources = network.referred_to(section.at("layers"));
   check_joinable(section, sources);
   take_groups(section, network, sources);
-  return sources.size() == 1 ? sources.front()
-                             : network.append(section, {.op = Op::Concat}, sources);
+  if (sources.size() > 1) {
+    return network.append(section, {.op = Op::Concat}, sources);
+  }
+  if (sources.front().is_shared) {
+    network.builder().absorb(sources.front().id,
+                             fmt::format("stands for [route] {}", network.index()));
+  }
+  return sources.front();
 }
 
 Tensor shortcut(Section& section, Network& network) {

@@ -51,7 +51,7 @@ Count Section::count(std::string_view key, Count fallback, Count least, Count mo
 
 void Section::list_keys(std::string_view sentence, const config::Words& keys) {
   for (const std::string_view key : keys) {
-    asked_.push_back(key);
+    listed_.push_back(key);
     if (has(key)) {
       remarks_.add(sentence, std::string(key));
     }
@@ -60,8 +60,8 @@ void Section::list_keys(std::string_view sentence, const config::Words& keys) {
 
 void Section::list_other_keys(std::string_view sentence) {
   for (const YamlNode& setting : section_.settings) {
-    if (!config::is_one_of(setting.key, asked_)) {
-      asked_.push_back(setting.key);
+    if (is_other(setting.key)) {
+      listed_.push_back(setting.key);
       remarks_.add(sentence, config::printable(config::lowercase(setting.key.substr(0, 100))));
     }
   }
@@ -69,7 +69,7 @@ void Section::list_other_keys(std::string_view sentence) {
 
 void Section::check_other_keys() {
   for (const YamlNode& setting : section_.settings) {
-    if (config::is_one_of(setting.key, asked_)) {
+    if (!is_other(setting.key)) {
       continue;
     }
     if (const auto meant = config::near_miss(setting.key, asked_); meant && !has(*meant)) {
@@ -90,6 +90,10 @@ bool Section::has(std::string_view key) const {
   return std::ranges::any_of(section_.settings, [key](const YamlNode& setting) {
     return config::same_word(setting.key, key);
   });
+}
+
+bool Section::is_other(std::string_view key) const {
+  return !config::is_one_of(key, asked_) && !config::is_one_of(key, listed_);
 }
 
 std::vector<Count> read_offsets(const Field& field) {

@@ -33,18 +33,21 @@ class Section {
   void list_keys(std::string_view sentence, const config::Words& keys);
   /// The same for every key that has not been asked for.
   void list_other_keys(std::string_view sentence);
-  /// Darknet skips a key that it does not know. That is listed, unless it looks like a misspelling.
+  /// Darknet skips a key that it does not know. That is listed, unless it looks like a misspelling
+  /// of one that was asked for.
   void check_other_keys();
 
   [[noreturn]] void refuse(std::string_view problem) const;
 
  private:
   bool has(std::string_view key) const;
+  bool is_other(std::string_view key) const;
 
   const config::IniSection& section_;
   std::string label_;
   Remarks& remarks_;
   config::Words asked_;
+  config::Words listed_;
 };
 
 /// The numbers of a value such as "-1, 61".

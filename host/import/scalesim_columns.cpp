@@ -82,6 +82,7 @@ void place_unnamed_columns(Layout& layout, const Positions& named, std::string_v
   for (const auto& [column, position] : usual.positions) {
     layout.positions[column] = position;
   }
+  layout.is_by_position = true;
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ bool Layout::uses(std::size_t position) const {
 }
 
 Layout usual_layout(bool is_gemm) {
-  Layout layout{is_gemm, {{Column::Name, 0}}};
+  Layout layout{.is_gemm = is_gemm, .positions = {{Column::Name, 0}}, .is_by_position = true};
   for (const Column column : layout.required()) {
     layout.positions.emplace(column, layout.positions.size());
   }

@@ -34,6 +34,7 @@ struct Layout {
   bool is_gemm = false;
   std::map<Column, std::size_t> positions;
   std::vector<std::string> headings;  // as the file has them, if it does
+  bool is_by_position = false;        // for want of a heading
 
   /// The columns that every layer has, in SCALE-Sim's order, without the name.
   const std::vector<Column>& required() const;

@@ -7,6 +7,7 @@
 
 #include "config/field.hpp"
 #include "config/number.hpp"
+#include "import/scalesim_cells.hpp"
 
 namespace chiplane::scalesim {
 namespace {
@@ -16,35 +17,6 @@ using config::quote;
 
 constexpr std::size_t kMostLayerRows = kMaxLayers / 2;  // each has an input too
 constexpr std::size_t kLongestLayerName = 1'000;
-
-/// A spreadsheet's error, such as #REF!, is not one.
-std::string_view without_remark(std::string_view cell) {
-  return config::trimmed(cell.substr(0, cell.find('#', 1)));
-}
-
-bool is_number(std::string_view cell) {
-  return config::parse_number(without_remark(cell)).has_value();
-}
-
-/// "12,544" and "12 544" as "12544". Any other text stays as it is.
-std::string without_grouping(std::string_view cell) {
-  const std::size_t first = cell.find_first_of(",.' ");
-  if (first == 0 || first > 3 || (cell.size() - first) % 4 != 0) {
-    return std::string(cell);
-  }
-  std::string digits(cell.substr(0, first));
-  for (std::size_t mark = first; mark < cell.size(); mark += 4) {
-    digits += cell[mark] == cell[first] ? cell.substr(mark + 1, 3) : "?";
-  }
-  return digits.find_first_not_of("0123456789") == std::string::npos ? digits : std::string(cell);
-}
-
-/// "2:4", and no other.
-std::optional<std::pair<double, double>> parse_ratio(std::string_view cell) {
-  const auto kept = config::parse_number(config::trimmed(config::take_until(cell, ':')));
-  const auto block = config::parse_number(without_remark(cell));
-  return kept && block ? std::optional(std::pair(*kept, *block)) : std::nullopt;
-}
 
 /// A GEMM's row is still valid without the last digits of its K.
 bool seems_cut_short(const std::vector<CsvRow>& rows) {
@@ -61,21 +33,27 @@ class RowReader {
     std::vector<Row> rows;
     for (auto row = find_start(); row != table_.rows.end(); ++row) {
       if (auto header = read_header(*row, place_of(*row))) {
-        layout_ = *std::move(header);
+        if (!rows.empty() && layout_.headings.empty()) {
+          config::refuse_at(
+              rows.front().place,
+              "found numbers above the header; move this row below it, or start it with #");
+        }
+        use_layout(*std::move(header));
       } else if (is_total(*row)) {
         remarks_.add("Rows of totals are skipped", quote(layout_.cell(*row, Column::Name)));
-      } else if (!is_title(*row)) {
-        if (rows.size() == kMostLayerRows) {
-          config::refuse_at(place_of(*row),
-                            fmt::format("a topology has at most {} layers", kMostLayerRows));
-        }
+      } else if (is_title(*row)) {
+        skip_title(*row);
+      } else if (rows.size() < kMostLayerRows) {
         rows.push_back(read_row(*row));
-      } else if (row + 1 == table_.rows.end()) {
-        remarks_.add("The last row gives no layer and is skipped", quote(row->cells.front()));
+      } else {
+        config::refuse_at(place_of(*row),
+                          fmt::format("a topology has at most {} layers", kMostLayerRows));
       }
     }
     if (rows.empty()) {
-      config::refuse_at(source_, "found no layers; expected the rows of a SCALE-Sim topology");
+      config::refuse_at(source_,
+                        "found no layers; expected the rows of a SCALE-Sim topology, with commas, "
+                        "semicolons or tabs between their cells");
     }
     return rows;
   }
@@ -93,13 +71,28 @@ class RowReader {
     if (start == rows.end() || read_header(*start, place_of(*start))) {
       return start;
     }
-    layout_ = usual_layout(numbers(*start) <= 4 && !is_number(start->cell(7)));
-    remarks_.add(
-        "With no header to name them, the columns are taken to be in SCALE-Sim's order",
-        layout_.is_gemm
-            ? "name, M, N, K"
-            : "name, input height and width, filter height and width, channels, filters, stride");
+    use_layout(usual_layout(numbers(*start) <= 4 && !is_number(start->cell(7))));
     return std::ranges::find_if(rows, [&](const CsvRow& row) { return numbers(row) > 0; });
+  }
+
+  void use_layout(Layout layout) {
+    layout_ = std::move(layout);
+    for (const Column column :
+         layout_.is_by_position ? layout_.required() : std::vector<Column>()) {
+      remarks_.add("No header names them all, so the columns after the name are taken to be",
+                   std::string(heading_of(column)));
+    }
+  }
+
+  void skip_title(const CsvRow& row) {
+    if (const auto cell = std::ranges::find_if(row.cells, holds_a_row); cell != row.cells.end()) {
+      config::refuse_at(place_of(row),
+                        fmt::format("found {} in one cell; expected {} between cells, as elsewhere",
+                                    quote(*cell), quote({&table_.separator, 1})));
+    }
+    if (&row == &table_.rows.back()) {
+      remarks_.add("The last row gives no layer and is skipped", quote(row.cells.front()));
+    }
   }
 
   /// A template's row has no numbers either, but it fills every column.

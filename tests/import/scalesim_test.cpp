@@ -119,6 +119,8 @@ TEST_CASE("a bad topology is refused with its line and cause") {
       {"Layer,M,N,K,Batch\na,2,3,5,#REF!", "Batch Size: found '#REF!'"},
       {"Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1,6", "t.csv:4: the file seems to be cut short"},
       {std::string(200'000, ',') + "a", "a table has at most 200000 cells"},
+      {"Layer,M,N,K\na,1,2,3\nb;1;2;3", "t.csv:3: found 'b;1;2;3' in one cell; expected ','"},
+      {"Made,2024,5,17\nLayer,M,N,K\na,1,2,3", "t.csv:1: found numbers above the header"},
       {too_long, "t.csv:5001: a topology has at most 5000 layers"}};
   for (const Refusal& bad : cases) {
     CHECK_THAT(refusal_of([&] { topology(bad.input); }), Contains(bad.message));
