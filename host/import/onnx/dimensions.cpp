@@ -71,7 +71,6 @@ Dimensions::Dimensions(const onnx::GraphProto& graph, const Declarations& inputs
     }
   }
   assume_batch(inputs, options, flow);
-  require_sizes(inputs);
 }
 
 void Dimensions::check_names(const onnx::GraphProto& graph) const {
@@ -131,8 +130,8 @@ void Dimensions::assume_batch(const Declarations& inputs, const WorkloadOptions&
     }
   }
   if (!assumed.empty()) {
-    flow.assume(fmt::format("The symbolic dimension {} is the batch, which is {}.",
-                            some_of(assumed), options.batch ? "workload.batch" : "taken as 1"));
+    flow.assume(fmt::format("The batch is symbolic ({}), and is {}.", some_of(assumed),
+                            options.batch ? "workload.batch" : "taken as 1"));
   }
 
   // The first of two axes may as well count the rows of one sample.

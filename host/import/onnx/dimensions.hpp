@@ -12,10 +12,12 @@ namespace chiplane::onnx_import {
 /// The sizes of a graph's symbolic dimensions. One without a name is called `TENSOR.AXIS`.
 class Dimensions {
  public:
-  /// Refuses options that do not suit the graph, and lists every size that `inputs` still lack.
+  /// Refuses options that do not suit the graph.
   Dimensions(const onnx::GraphProto& graph, const Declarations& inputs,
              const WorkloadOptions& options, Dataflow& flow);
 
+  /// Refuses, all at once, the sizes that these tensors lack.
+  void require_sizes(const Declarations& tensors) const;
   /// Refuses a shape that is missing or has an unknown size.
   Dims of(const onnx::ValueInfoProto& tensor) const;
   /// The shape that the file gives for a computed tensor, unless an option has made that stale.
@@ -28,7 +30,6 @@ class Dimensions {
   void apply_image_size(const Declarations& inputs, Pair size);
   void assume_batch(const Declarations& inputs, const WorkloadOptions& options, Dataflow& flow);
   std::optional<Count> size_of(const onnx::ValueInfoProto& tensor, int axis) const;
-  void require_sizes(const Declarations& tensors) const;
 
   std::map<std::string, Count> sizes_;
   std::map<std::string_view, const onnx::ValueInfoProto*> declarations_;

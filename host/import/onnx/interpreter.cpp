@@ -32,6 +32,23 @@ bool are_constant(const Refs& tensors) {
   return std::ranges::all_of(tensors, [](Ref x) { return x == nullptr || x->is_constant(); });
 }
 
+/// Such as a node of which only the shape is used.
+std::vector<std::string> unneeded_origins(const Dataflow& flow) {
+  std::set<const Origin*> passed;
+  for (const Tensor& tensor : flow.tensors()) {
+    if (tensor.is_needed()) {
+      passed.insert(tensor.origin);
+    }
+  }
+  std::vector<std::string> labels;
+  for (const Tensor& tensor : flow.tensors()) {
+    if (!tensor.is_constant() && passed.insert(tensor.origin).second) {
+      labels.push_back(tensor.origin->label);
+    }
+  }
+  return labels;
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const ModelFile& file, const WorkloadOptions& options,
@@ -41,6 +58,10 @@ Interpreter::Interpreter(const ModelFile& file, const WorkloadOptions& options,
       dimensions_(dimensions),
       flow_(flow),
       functions_(file.proto()) {}
+
+void Interpreter::check(const onnx::GraphProto& graph) {
+  schedule_of(graph.node(), outputs_of(graph));
+}
 
 Refs Interpreter::run_graph(const onnx::GraphProto& graph, Scope& scope) {
   flow_.begin({});
@@ -127,7 +148,11 @@ void Interpreter::run_operator(Call& call, const onnx::NodeProto& node) {
         fmt::format("The operator {} of domain {} is taken to be the activation of that name.",
                     quote(node.op_type()), quote(node.domain())));
   }
-  call.set_output(0, find_operator(node.domain(), node.op_type())->handler(call));
+  const Operator& op = *find_operator(node.domain(), node.op_type());
+  if (op.is_host_only && !are_constant(call.inputs)) {
+    placement_.refuse_all();
+  }
+  call.set_output(0, op.handler(call));
   constant_nodes_ += are_constant(call.outputs) && call.op != "Constant" ? 1 : 0;
 }
 
@@ -174,8 +199,9 @@ void Interpreter::finish() {
              config::suggestion(name, {seen_operators_.begin(), seen_operators_.end()}));
     }
   }
+  std::ranges::copy(unneeded_origins(flow_), std::back_inserter(dead_));
   if (!dead_.empty()) {
-    flow_.assume(fmt::format("Nodes that no output depends on are dropped: {}.", some_of(dead_)));
+    flow_.assume(fmt::format("What no output's values depend on is dropped: {}.", some_of(dead_)));
   }
   if (constant_nodes_ > 0) {
     flow_.assume(fmt::format(

@@ -18,9 +18,12 @@ class Interpreter {
   Interpreter(const ModelFile& file, const WorkloadOptions& options, const Dimensions& dimensions,
               Dataflow& flow);
 
+  /// Refuses what no shape could mend: a cycle, or an unknown operator.
+  void check(const onnx::GraphProto& graph);
   /// The graph's outputs. `scope` holds its inputs.
   Refs run_graph(const onnx::GraphProto& graph, Scope& scope);
   /// Refuses a host operator that no node had, and adds the assumptions about all that was run.
+  /// The dataflow must be linked.
   void finish();
 
  private:

@@ -31,8 +31,11 @@ Declarations free_inputs(const onnx::GraphProto& graph, Dataflow& flow) {
   std::vector<std::string> unread;
   for (const auto& input : graph.input()) {
     if (!stored.contains(input.name())) {
-      read.contains(input.name()) ? inputs.push_back(&input)
-                                  : unread.push_back(quote(input.name()));
+      if (read.contains(input.name())) {
+        inputs.push_back(&input);
+      } else {
+        unread.push_back(quote(input.name()));
+      }
     }
   }
   if (!unread.empty()) {
@@ -47,7 +50,16 @@ void assume_about(Dataflow& flow, std::string_view what, const std::vector<std::
   }
 }
 
-void assume_about_data(const onnx::GraphProto& graph, Dataflow& flow) {
+void assume_about_data(const onnx::GraphProto& graph, const Declarations& weight_inputs,
+                       Dataflow& flow) {
+  std::vector<std::string> given;
+  for (const auto* input : weight_inputs) {
+    given.push_back(quote(input->name()));
+  }
+  assume_about(flow,
+               "Graph inputs that are used as weights are taken to be weights whose data is absent",
+               given);
+
   std::vector<std::string> external;
   std::vector<std::string> absent;
   for (const auto& tensor : graph.initializer()) {
@@ -86,6 +98,30 @@ void assume_about_outputs(const onnx::GraphProto& graph, const Dimensions& dimen
                disputed);
 }
 
+Count checked_opset(const onnx::ModelProto& model, Dataflow& flow) {
+  // Only files of IR versions 1 and 2 may leave it out, and it is written after the graph.
+  if (model.opset_import().empty() && model.ir_version() > 2) {
+    refuse("the model imports no opset; the file may be cut short");
+  }
+  const Count opset = standard_version(model.opset_import(), 1);
+  if (opset > kNewestOpset) {
+    flow.assume(fmt::format("The operators of opset {} are read as those of opset {}.", opset,
+                            kNewestOpset));
+  }
+  return opset;
+}
+
+void define_inputs(const Declarations& inputs, Kind kind, const Dimensions& dimensions,
+                   Scope& scope, Dataflow& flow) {
+  dimensions.require_sizes(inputs);
+  for (const auto* input : inputs) {
+    const bool is_integer = is_integer_type(input->type().tensor_type().elem_type());
+    flow.begin({scope.layer_name(input->name()), "the input " + quote(input->name())});
+    scope.define(input->name(),
+                 flow.add({.kind = kind, .dims = dimensions.of(*input), .is_integer = is_integer}));
+  }
+}
+
 }  // namespace
 
 Dataflow translate(const ModelFile& file, const WorkloadOptions& options) {
@@ -100,44 +136,21 @@ Dataflow translate(const ModelFile& file, const WorkloadOptions& options) {
   flow.assume(
       "The file's own weights are not used. Weights and inputs are generated from the seed, and "
       "every element is one byte, whatever its type in the file.");
-  // Only the oldest files, of IR versions 1 and 2, may leave it out. Its field is also the last.
-  Scope scope{.opset = standard_version(file.proto().opset_import(), 1)};
-  if (file.proto().opset_import().empty() && file.proto().ir_version() > 2) {
-    refuse("the model imports no opset; the file may be cut short");
-  }
-  if (scope.opset > kNewestOpset) {
-    flow.assume(fmt::format("The operators of opset {} are read as those of opset {}.", scope.opset,
-                            kNewestOpset));
-  }
+  Scope scope{.opset = checked_opset(file.proto(), flow)};
 
-  const Declarations declared = free_inputs(graph, flow);
-  const std::set<std::string_view> weights = weights_among(declared, graph);
-  Declarations inputs = declared;
-  std::erase_if(inputs, [&](const auto* input) { return weights.contains(input->name()); });
+  Declarations inputs = free_inputs(graph, flow);
+  const Declarations weights = take_weights(inputs, graph);
   const Dimensions dimensions(graph, inputs, options, flow);
-
-  std::vector<std::string> weight_names;
-  for (const auto* input : declared) {
-    const bool is_weight = weights.contains(input->name());
-    flow.begin({scope.layer_name(input->name()), "the input " + quote(input->name())});
-    scope.define(
-        input->name(),
-        flow.add({.kind = is_weight ? Kind::Constant : Kind::Input,
-                  .dims = dimensions.of(*input),
-                  .is_integer = is_integer_type(input->type().tensor_type().elem_type())}));
-    if (is_weight) {
-      weight_names.push_back(quote(input->name()));
-    }
-  }
-  assume_about(flow,
-               "Graph inputs that are used as weights are taken to be weights whose data is absent",
-               weight_names);
-  assume_about_data(graph, flow);
-
   Interpreter interpreter(file, options, dimensions, flow);
+  interpreter.check(graph);
+  define_inputs(inputs, Kind::Input, dimensions, scope, flow);
+  define_inputs(weights, Kind::Constant, dimensions, scope, flow);
   flow.outputs = interpreter.run_graph(graph, scope);
-  interpreter.finish();
+
+  assume_about_data(graph, weights, flow);
   assume_about_outputs(graph, dimensions, flow);
+  flow.link();
+  interpreter.finish();
   return flow;
 }
 

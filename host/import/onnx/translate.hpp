@@ -6,7 +6,7 @@
 
 namespace chiplane::onnx_import {
 
-/// Infers every shape and folds every constant. The result refers to `file`.
+/// Infers every shape and folds every constant. The result is linked, and refers to `file`.
 Dataflow translate(const ModelFile& file, const WorkloadOptions& options);
 
 }  // namespace chiplane::onnx_import

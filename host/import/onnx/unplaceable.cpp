@@ -1,7 +1,5 @@
 #include "import/onnx/unplaceable.hpp"
 
-#include <map>
-
 #include "import/onnx/ops/operators.hpp"
 #include "import/onnx/refuse.hpp"
 
@@ -20,10 +18,12 @@ std::string mention_of(const NodeList& nodes) {
                      nodes.size() > 1 ? fmt::format(" (and {} more)", nodes.size() - 1) : "");
 }
 
-[[noreturn]] void refuse_operators(const std::map<std::string_view, NodeList>& found) {
+}  // namespace
+
+void PlacementCheck::refuse_all() const {
   std::vector<std::string> mentions;
   std::string hints;
-  for (const auto& [name, nodes] : found) {
+  for (const auto& [name, nodes] : found_) {
     if (nodes.front()->domain() == "com.microsoft.nchwc") {
       refuse(
           "{} is ONNX Runtime's blocked form for one processor, with padded channels; save the "
@@ -38,14 +38,12 @@ std::string mention_of(const NodeList& nodes) {
   refuse(
       "no layer computes the operator{} {}. To run {} on the host, give the time of one node, such "
       "as 200us:{}",
-      found.size() > 1 ? "s" : "", some_of(mentions, kMostNamed), found.size() > 1 ? "them" : "it",
-      hints);
+      found_.size() > 1 ? "s" : "", some_of(mentions, kMostNamed),
+      found_.size() > 1 ? "them" : "it", hints);
 }
 
-}  // namespace
-
 void PlacementCheck::check(NodeList nodes) {
-  std::map<std::string_view, NodeList> found;
+  bool has_unknown = false;
   for (std::size_t next = 0; next < nodes.size(); ++next) {
     const onnx::NodeProto& node = *nodes[next];
     const Operator* op = find_operator(node.domain(), node.op_type());
@@ -60,11 +58,12 @@ void PlacementCheck::check(NodeList nodes) {
         nodes.insert(nodes.end(), live.begin(), live.end());
       }
     } else if (op == nullptr || op->is_host_only) {
-      found[node.op_type()].push_back(&node);
+      has_unknown = has_unknown || op == nullptr;
+      found_[node.op_type()].push_back(&node);
     }
   }
-  if (!found.empty()) {
-    refuse_operators(found);
+  if (has_unknown) {
+    refuse_all();
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "import/onnx/file/functions.hpp"
@@ -15,12 +16,15 @@ class PlacementCheck {
   PlacementCheck(const Functions& functions, const WorkloadOptions& options)
       : functions_(functions), options_(options) {}
 
+  /// An operator with a rule for its shapes passes for now, since it may only make a constant.
   void check(std::vector<const onnx::NodeProto*> nodes);
+  [[noreturn]] void refuse_all() const;
 
  private:
   const Functions& functions_;
   const WorkloadOptions& options_;
   std::set<const Function*> entered_;
+  std::map<std::string_view, std::vector<const onnx::NodeProto*>> found_;
 };
 
 bool is_branch(const onnx::NodeProto& node);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -55,7 +56,8 @@ bool is_named_like_weights(std::string name) {
   std::ranges::transform(name, name.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
   const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-  return has("weight") || has("kernel") || name.ends_with("bias") || name.starts_with("onnx::") ||
+  return has("weight") || has("kernel") || has("embedding") || name.ends_with("_token") ||
+         name.ends_with("bias") || name.starts_with("onnx::") ||
          (name.starts_with('w') &&
           (name.size() == 1 || std::isalpha(static_cast<unsigned char>(name[1])) == 0));
 }
@@ -66,8 +68,6 @@ bool stores_weights(const onnx::GraphProto& graph) {
            tensor.data_type() != onnx::TensorProto::INT64;
   });
 }
-
-}  // namespace
 
 std::set<std::string_view> weights_among(const Declarations& inputs,
                                          const onnx::GraphProto& graph) {
@@ -98,6 +98,17 @@ std::set<std::string_view> weights_among(const Declarations& inputs,
   if (weights.size() == inputs.size()) {
     weights.erase(inputs.front()->name());
   }
+  return weights;
+}
+
+}  // namespace
+
+Declarations take_weights(Declarations& inputs, const onnx::GraphProto& graph) {
+  const std::set<std::string_view> names = weights_among(inputs, graph);
+  const auto rest = std::ranges::stable_partition(
+      inputs, [&](const auto* input) { return !names.contains(input->name()); });
+  Declarations weights(rest.begin(), rest.end());
+  inputs.erase(rest.begin(), rest.end());
   return weights;
 }
 

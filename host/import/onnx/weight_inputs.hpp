@@ -1,7 +1,6 @@
 #pragma once
 
-#include <set>
-#include <string_view>
+#include <vector>
 
 #include <onnx/onnx_pb.h>
 
@@ -9,7 +8,8 @@ namespace chiplane::onnx_import {
 
 using Declarations = std::vector<const onnx::ValueInfoProto*>;
 
-/// Which of the graph's `inputs` are weights, as in a model that was exported without its data.
-std::set<std::string_view> weights_among(const Declarations& inputs, const onnx::GraphProto& graph);
+/// Removes and returns those of the graph's `inputs` that are weights, as in a model that was
+/// exported without its data.
+Declarations take_weights(Declarations& inputs, const onnx::GraphProto& graph);
 
 }  // namespace chiplane::onnx_import

@@ -63,7 +63,7 @@ std::string skimmed(const config::Source& source) {
   if (std::error_code ignored; source.file && is_regular_file(*source.file, ignored)) {
     return skim(MappedFile(*source.file, checked_file_size(*source.file)).bytes());
   }
-  if (std::ssize(source.bytes) > kLargestFromPipe) {
+  if (source.file && std::ssize(source.bytes) > kLargestFromPipe) {
     refuse("an ONNX model of over 2 MiB must be a file, and not a pipe");
   }
   return skim(source.bytes);

@@ -14,11 +14,11 @@ bool is_rectified(Ref x) {
 }
 
 bool pads_as(const Tensor& pad, const Tensor& reader) {
+  constexpr double kLowest = -6e4;  // of a half-precision float
   if (reader.kind == Kind::MaxPool) {
-    return pad.function == "lowest" ||
-           (pad.function == "zero" && is_rectified(pad.operands.front()));
+    return pad.fill.value_or(0) < kLowest || (pad.fill == 0 && is_rectified(pad.operands.front()));
   }
-  return pad.function == "zero";
+  return pad.fill == 0;
 }
 
 /// The shape of an unpadded tensor and where it starts in the padded one.

@@ -4,6 +4,8 @@
 
 namespace chiplane::onnx_import {
 
+// Each pass takes a linked dataflow, and leaves it linked.
+
 /// Replaces tensors that together compute one well-known function of one tensor: an activation, a
 /// normalisation or a softmax. They are recognised by their results, however they are spelt.
 void fuse_patterns(Dataflow& flow);

@@ -17,8 +17,13 @@ bool is_among(const Refs& tensors, Ref tensor) {
   return std::ranges::find(tensors, tensor) != tensors.end();
 }
 
-/// Grows a region backwards from `last`, and probes it whenever it reads a single tensor. An
-/// activation takes in all that it can; a normalisation stops at its input.
+/// An activation takes in all that it can. A normalisation stops at its input, unless it turns out
+/// to be the second half of a layer norm.
+bool can_grow(const Tensor& smaller, const Tensor& larger) {
+  return smaller.axes.empty() ? larger.axes.empty() : larger.function == "layer";
+}
+
+/// Grows a region backwards from `last`, and probes it whenever it reads a single tensor.
 std::optional<Pattern> pattern_ending_at(Ref last, Allowance& probed) {
   std::optional<Pattern> found;
   Refs steps;
@@ -31,6 +36,7 @@ std::optional<Pattern> pattern_ending_at(Ref last, Allowance& probed) {
     if (!can_probe(*next) || (next != last && !is_inner)) {
       break;
     }
+    const bool adds_nothing = next->kind == Kind::Same && sources.size() == 1;
     steps.insert(steps.begin(), next);
     std::erase(sources, next);
     for (const Ref operand : next->operands) {
@@ -38,13 +44,14 @@ std::optional<Pattern> pattern_ending_at(Ref last, Allowance& probed) {
         sources.push_back(operand);
       }
     }
-    if (sources.size() > 1 || next->kind == Kind::Same) {
+    if (sources.size() > 1 || adds_nothing) {
       continue;
     }
     probed.spend(std::ssize(steps));
-    if (auto replacement = recognise(sources.front(), steps)) {
+    std::optional<Tensor> replacement = recognise(sources.front(), steps);
+    if (replacement && (!found || can_grow(found->replacement, *replacement))) {
       found = {steps, std::move(*replacement)};
-      if (!found->replacement.axes.empty()) {
+      if (!found->replacement.axes.empty() && found->replacement.function != "rms") {
         break;
       }
     }
@@ -74,7 +81,6 @@ void replace_steps(Dataflow& flow, Pattern pattern) {
 }  // namespace
 
 void fuse_patterns(Dataflow& flow) {
-  flow.link();
   Allowance probed(kMaxProbedSteps, "steps to try in runs of element-wise operators");
   for (std::size_t id = flow.tensors().size(); id-- > 0;) {
     const Tensor& tensor = flow.tensors()[id];

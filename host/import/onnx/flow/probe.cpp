@@ -12,7 +12,7 @@ namespace {
 using Samples = std::array<double, 12>;
 
 /// Around every bend of the usual activations, and far out to tell a clip from a rectifier.
-constexpr Samples kCurveProbe = {-1, -1e9, -7, -3.5, -2, -0.25, 0, 0.5, 1, 2.5, 6.5, 1e9};
+constexpr Samples kCurveProbe = {-1, -7, -3.5, -2, -0.25, 0, 0.5, 1, 2.5, 6.5, -1e9, 1e9};
 /// One row of a tensor, whose mean is far from 0 and whose spread is far from 1.
 constexpr Samples kRowProbe = {-1, 9, 4, -3, 8.5, 2, 0.5, 7, 8, 1, 5, 3};
 
@@ -42,7 +42,7 @@ Samples divided(const Samples& samples, double divisor) {
   return mapped(samples, [&](double x) { return x / divisor; });
 }
 
-bool agree(const Samples& a, const Samples& b, double tolerance) {
+bool agree(std::span<const double> a, std::span<const double> b, double tolerance) {
   return std::ranges::equal(a, b, [&](double x, double y) {
     return std::abs(x - y) <= tolerance * std::max(1.0, std::abs(y));
   });
@@ -110,8 +110,10 @@ std::optional<Tensor> recognise_curve(const Samples& found) {
        {"sigmoid", curves::sigmoid},
        {"hardsigmoid", curves::hardsigmoid},
        {"hardswish", curves::hardswish}});
+  // Far out, the least error in a constant would swamp the result.
+  const auto near = [](const Samples& all) { return std::span(all).first(all.size() - 2); };
   for (const auto& [name, curve] : kCurves) {
-    if (agree(found, mapped(kCurveProbe, curve), kLoose)) {
+    if (agree(near(found), near(mapped(kCurveProbe, curve)), kLoose)) {
       return Tensor{.kind = Kind::Pointwise, .function = name};
     }
   }
@@ -135,8 +137,11 @@ std::optional<Tensor> recognise_row(const Samples& found) {
                          : std::optional(Tensor{.kind = Kind::Norm, .function = name});
 }
 
-/// All reductions must be over `axes`, and a constant may hold no more than one such row.
+/// It has one or two reductions, both over `axes`, and no constant of more than one such row.
 std::optional<Tensor> recognise_norm(Ref root, const Refs& steps, const Axes& axes) {
+  if (std::ranges::count(steps, Kind::Reduce, &Tensor::kind) > 2) {
+    return std::nullopt;
+  }
   Refs operands = {root};
   for (const Ref step : steps) {
     if (step->kind == Kind::Reduce && step->axes != axes) {

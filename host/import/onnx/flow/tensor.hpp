@@ -48,7 +48,7 @@ enum class Kind {
   Resize,     // `function`; "repeat" is nearest by whole factors
   Slice,      // along `axes[0]`, from `offsets[0]`
   Concat,     // along `axes[0]`
-  Pad,        // `offsets` before each axis; `function` is "zero", "lowest" or "other"
+  Pad,        // `offsets` before each axis, with `fill`, if it pads with one number
   Move,       // any other `function` that only moves elements
   Lookup,     // rows of a constant, chosen by the second operand
   Host,       // `function`, in `host_time`
@@ -66,6 +66,7 @@ struct Tensor {
   std::string function;
   Axes axes;
   Dims offsets;
+  std::optional<double> fill;
   Window window;
   Count groups = 1;
   Formula formula;

@@ -67,21 +67,25 @@ std::optional<Layout> Layout::transposed(const Dims& dims, const Axes& permutati
   return Layout(permuted);
 }
 
-std::optional<Axes> Layout::order(const Dims& dims) const {
+std::optional<Axes> Layout::nearest_order(const Dims& dims) const {
   const auto axes = split(dims);
-  if (!axes || std::ranges::any_of(*axes, [](const Runs& axis) { return axis.size() > 1; })) {
+  if (!axes) {
     return std::nullopt;
   }
   // An axis of size 1 could be anywhere. It follows the one before it.
   Dims strides;
   for (const Runs& axis : *axes) {
-    strides.push_back(!axis.empty()     ? axis.front().stride
-                      : strides.empty() ? kFar
-                                        : strides.back());
+    const Count before = strides.empty() ? kFar : strides.back();
+    strides.push_back(axis.empty() ? before : std::ranges::min(axis, {}, &Run::stride).stride);
   }
   Axes order = axis_range(0, dims.size());
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t axis) { return strides[axis]; });
   return order;
+}
+
+std::optional<Axes> Layout::order(const Dims& dims) const {
+  std::optional<Axes> order = nearest_order(dims);
+  return order && Layout(dims, *order) == *this ? order : std::nullopt;
 }
 
 std::optional<Count> Layout::period(const Dims& dims, const Axes& axes) const {

@@ -21,7 +21,9 @@ class Layout {
 
   /// The same bytes, for the tensor with its axes permuted.
   std::optional<Layout> transposed(const Dims& dims, const Axes& permutation) const;
-  /// The order of the axes, if each is in one piece.
+  /// The order of the axes, each where its fastest piece is.
+  std::optional<Axes> nearest_order(const Dims& dims) const;
+  /// The same, if each is in one piece.
   std::optional<Axes> order(const Dims& dims) const;
   /// The bytes after which indices along these axes repeat. It is the product of their sizes
   /// exactly if they are the fastest.

@@ -12,16 +12,22 @@ constexpr Count kMostJoinedChannels = 16 * kKiB;
 
 /// The order of axes that the most bytes of the operands are in already, or else that wished for.
 Axes shared_order(const Draft& draft, const Tensor& tensor) {
-  const Wish& wish = draft.wish(tensor);
-  std::vector<Axes> orders = {
-      (wish ? wish->order(tensor.dims) : std::nullopt).value_or(axis_range(0, tensor.rank()))};
+  std::vector<Axes> orders;
+  const auto consider = [&](const Layout& layout, const Dims& dims) {
+    const std::optional<Axes> order = layout.nearest_order(dims);
+    if (order && std::ranges::find(orders, *order) == orders.end()) {
+      orders.push_back(*order);
+    }
+  };
+  if (const Wish& wish = draft.wish(tensor)) {
+    consider(*wish, tensor.dims);
+  }
   Refs operands = tensor.activations();
   std::erase_if(operands, [&](Ref x) { return x->rank() != tensor.rank(); });
   for (const Ref x : operands) {
-    if (const auto order = draft.placed(x).layout.order(x->dims)) {
-      orders.push_back(*order);
-    }
+    consider(draft.placed(x).layout, x->dims);
   }
+  orders.push_back(axis_range(0, tensor.rank()));
   return std::ranges::max(orders, {}, [&](const Axes& order) {
     Count in_place = 0;
     for (const Ref x : operands) {
@@ -93,8 +99,7 @@ void place_slice_or_concat(Draft& draft, const Tensor& tensor) {
 }
 
 void place_move(Draft& draft, const Tensor& tensor) {
-  place_copy(draft, tensor, tensor.kind == Kind::Pad ? "pad" : tensor.function,
-             shared_order(draft, tensor));
+  place_copy(draft, tensor, tensor.function, shared_order(draft, tensor));
 }
 
 void place_resize(Draft& draft, const Tensor& tensor) {

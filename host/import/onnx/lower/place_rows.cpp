@@ -4,7 +4,7 @@
 namespace chiplane::onnx_import {
 namespace {
 
-/// A mean or a maximum over one or two axes that lie side by side is a pool.
+/// A mean or a maximum over axes that lie side by side is a pool.
 std::optional<Layer> as_pool(const Draft& draft, const Tensor& tensor, const Axes& order) {
   const Dims sizes = pick(tensor.operands.front()->dims, order);
   const Dims kept = pick(tensor.dims, order);
@@ -15,10 +15,12 @@ std::optional<Layer> as_pool(const Draft& draft, const Tensor& tensor, const Axe
   }
   Dims window = pick(sizes, axis_range(first, last));
   std::erase(window, 1);
+  if (window.size() > 2) {
+    window = {product(window, 0, window.size() - 1), window.back()};
+  }
   const Count channels = product(sizes, last, sizes.size());
   if ((tensor.function != "mean" && tensor.function != "max") || window.empty() ||
-      window.size() > 2 || product(kept, first, last) > 1 ||
-      std::ranges::max(window) > kMaxWindow || channels == 1) {
+      product(kept, first, last) > 1 || std::ranges::max(window) > kMaxWindow || channels == 1) {
     return std::nullopt;
   }
   window.resize(2, 1);
@@ -49,17 +51,15 @@ void place_norm(Draft& draft, const Tensor& tensor, Op op) {
 
 void place_reduce(Draft& draft, const Tensor& tensor) {
   const Ref x = tensor.operands.front();
-  Placed input = draft.placed(x);
   if (x->dims == tensor.dims && (tensor.function == "mean" || tensor.function == "max")) {
-    draft.alias(tensor, "dropped", input);
+    draft.alias(tensor, "dropped", draft.placed(x));
     return;
   }
-  const std::optional<Axes> order = input.layout.order(x->dims);
-  if (!order) {
-    input = draft.arranged(x, Layout::with_last(x->dims, tensor.axes), tensor);
-  }
-  const Layout layout = order ? Layout(tensor.dims, *order) : Layout::plain(tensor.dims);
-  if (const auto pool = order ? as_pool(draft, tensor, *order) : std::nullopt) {
+  const Axes order =
+      draft.placed(x).layout.nearest_order(x->dims).value_or(axis_range(0, x->rank()));
+  const Placed input = draft.arranged(x, Layout(x->dims, order), tensor);
+  const Layout layout(tensor.dims, order);
+  if (const auto pool = as_pool(draft, tensor, order)) {
     draft.add(tensor, *pool, {input}, layout);
     return;
   }

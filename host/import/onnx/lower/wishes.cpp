@@ -29,7 +29,7 @@ Wish wish_of(const Tensor& reader, const Wish& own, const Tensor& operand) {
     case Kind::Pad:
     case Kind::Move: {
       const auto order =
-          own && operand.rank() == reader.rank() ? own->order(reader.dims) : std::nullopt;
+          own && operand.rank() == reader.rank() ? own->nearest_order(reader.dims) : std::nullopt;
       return order ? Wish(Layout(dims, *order)) : std::nullopt;
     }
     case Kind::Constant:

@@ -31,8 +31,19 @@ Ref non_max_suppression(Call& call) {
   return at_most(call, {scores[0] * scores[1] * std::clamp<Count>(boxes, 0, scores[2]), 3});
 }
 
+/// Before Range existed, exporters counted by finding a constant's ones.
 Ref non_zero(Call& call) {
   const Ref x = call.input(0);
+  if (const Numbers* flags = x->rank() == 1 ? x->known() : nullptr) {
+    Numbers places;
+    for (std::size_t i = 0; i < flags->size(); ++i) {
+      if ((*flags)[i] != 0) {
+        places.push_back(static_cast<double>(i));
+      }
+    }
+    return call.flow.fold({.dims = {1, std::ssize(places)}, .is_integer = true},
+                          [&](const Dims& index) { return places[index[1]]; });
+  }
   return at_most(call, {std::ssize(x->dims), x->elements()});
 }
 

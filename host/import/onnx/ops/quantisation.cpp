@@ -21,8 +21,18 @@ Ref converted(Dataflow& flow, Ref x, Ref scale, Ref zero, const Formula& formula
   return flow.add(std::move(result));
 }
 
+/// Quantised input `n` is padded with real zeros if it is padded with its zero point.
+void shift_padding(const Call& call, std::size_t n) {
+  const Ref x = call.input(n);
+  const Ref zero = call.optional_input(n + 2);
+  if (x->fill && zero != nullptr && x->fill == zero->scalar()) {
+    call.flow.edit(x).fill = 0;
+  }
+}
+
 /// Input `n`, which its scale and its zero point follow.
 Ref dequantised(const Call& call, std::size_t n) {
+  shift_padding(call, n);
   return converted(call.flow, call.input(n), call.input(n + 1), call.optional_input(n + 2),
                    [](Elements x) { return (x.a - x.c) * x.b; });
 }
@@ -50,7 +60,7 @@ Ref quantise_dynamically(Call& call) {
   assume_calibrated(call.flow);
   call.set_output(1, call.flow.opaque({}));
   call.set_output(2, call.flow.opaque({}));
-  return call.flow.same(call.input(0));
+  return converted(call.flow, call.input(0), call.flow.opaque({}), nullptr, nullptr);
 }
 
 /// The float operator on these of the node's inputs.
@@ -68,6 +78,11 @@ Handler quantised_binary(std::string_view name) {
   return [=](Call& call) {
     return apply(name, call, {dequantised(call, 0), dequantised(call, 3)});
   };
+}
+
+Ref quantised_conv(Call& call) {
+  shift_padding(call, 0);
+  return as_float("Conv", {0, 3, 8})(call);
 }
 
 Ref quantised_concat(Call& call) {
@@ -117,7 +132,7 @@ Operators quantisation_operators() {
       {"QuantizeLinear", quantise, {1, 2}},
       {"DequantizeLinear", dequantise, {1, 2}},
       {"DynamicQuantizeLinear", quantise_dynamically},
-      {"QLinearConv", as_float("Conv", {0, 3, 8}), {1, 2, 3, 4, 5, 6, 7, 8}},
+      {"QLinearConv", quantised_conv, {1, 2, 3, 4, 5, 6, 7, 8}},
       {"ConvInteger", as_float("Conv", {0, 1}), {1}},
       {"QLinearMatMul", as_float("MatMul", {0, 3}), {1, 2, 4, 5, 6, 7}, 3},
       {"MatMulInteger", as_float("MatMul", {0, 1}), {}, 1},

@@ -81,15 +81,13 @@ Ref concat(Call& call) {
   return call.flow.concat(parts, call.axis(widest, 1));
 }
 
-std::string padding_kind(const Call& call) {
-  constexpr double kLowest = -6e4;  // even a half-precision float has this
-  const Ref given = call.optional_input(2);
-  const std::optional<double> value =
-      given == nullptr || given->elements() == 0 ? call.number("value", 0) : given->scalar();
-  if (call.text("mode", "constant") != "constant" || !value) {
-    return "other";
+/// The one number that the node pads with, if there is one and it crops nothing.
+std::optional<double> fill_of(const Call& call, const Dims& pads) {
+  if (call.text("mode", "constant") != "constant" || std::ranges::min(pads) < 0) {
+    return std::nullopt;
   }
-  return *value == 0 ? "zero" : *value < kLowest ? "lowest" : "other";
+  const Ref given = call.optional_input(2);
+  return given == nullptr || given->elements() == 0 ? call.number("value", 0) : given->scalar();
 }
 
 Ref pad(Call& call) {
@@ -99,29 +97,27 @@ Ref pad(Call& call) {
   if (pads.size() != 2 * axes.size()) {
     refuse("its pads are {}; expected {} numbers", shown(pads), 2 * axes.size());
   }
+  if (std::ranges::all_of(pads, [](Count size) { return size == 0; })) {
+    return call.flow.same(x);
+  }
   Tensor y{.kind = Kind::Pad,
            .dims = x->dims,
            .operands = {x},
-           .function = padding_kind(call),
-           .offsets = Dims(x->rank())};
+           .function = "pad",
+           .offsets = Dims(x->rank()),
+           .fill = fill_of(call, pads)};
   for (std::size_t i = 0; i < axes.size(); ++i) {
     y.offsets[axes[i]] = pads[i];
     y.dims[axes[i]] += pads[i] + pads[i + axes.size()];
   }
-  if (std::ranges::all_of(pads, [](Count size) { return size == 0; })) {
-    return call.flow.same(x);
-  }
-  if (std::ranges::min(pads) < 0) {
-    y.function = "other";
-  }
-  if (y.function != "zero") {
+  if (!y.fill) {
     return call.flow.add(y);
   }
-  return call.flow.fold(y, [&](Dims index) {
+  return call.flow.fold(y, [&, fill = *y.fill](Dims index) {
     for (std::size_t axis = 0; axis < index.size(); ++axis) {
       index[axis] -= y.offsets[axis];
       if (index[axis] < 0 || index[axis] >= x->dims[axis]) {
-        return 0.0;
+        return fill;
       }
     }
     return x->at(index);

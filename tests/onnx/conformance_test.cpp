@@ -1,0 +1,134 @@
+// ONNX's own test cases: each is a model, its inputs, and the outputs that it must give.
+
+#include <fstream>
+
+#include <catch2/catch.hpp>
+
+#include "import/onnx/ops/call.hpp"
+#include "import/onnx/translate.hpp"
+#include "import/workload.hpp"
+#include "onnx/graph.hpp"
+#include "support/refusal.hpp"
+
+namespace chiplane::onnx_test {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename Message>
+Message parsed(const fs::path& file) {
+  Message message;
+  std::ifstream stream(file, std::ios::binary);
+  message.ParseFromIstream(&stream);
+  return message;
+}
+
+struct Case {
+  fs::path folder;
+  onnx::ModelProto model = parsed<onnx::ModelProto>(folder / "model.onnx");
+
+  onnx::TensorProto data(const std::string& kind, int n) const {
+    return parsed<onnx::TensorProto>(folder / "test_data_set_0" /
+                                     (kind + '_' + std::to_string(n) + ".pb"));
+  }
+
+  /// As opposed to sequences and optionals.
+  bool has_tensors_only() const {
+    return std::ranges::all_of(model.graph().input(),
+                               [](const auto& input) { return input.type().has_tensor_type(); });
+  }
+
+  /// The model with its inputs from the `first` on stored in it, as an export has them.
+  config::Source with_constants(int first) const {
+    onnx::ModelProto copy = model;
+    onnx::GraphProto& graph = *copy.mutable_graph();
+    for (int n = first; n < graph.input_size() && model.graph().initializer().empty(); ++n) {
+      *graph.add_initializer() = data("input", n);
+      graph.mutable_initializer()->rbegin()->set_name(graph.input(n).name());
+    }
+    return {folder.filename().string(), copy.SerializeAsString()};
+  }
+};
+
+template <typename Check>
+void for_each_case(const Check& check) {
+  for (const char* suite : {"node", "pytorch-converted", "pytorch-operator"}) {
+    for (const fs::path& folder :
+         fs::directory_iterator(fs::path(CHIPLANE_ONNX_TESTDATA) / suite)) {
+      INFO(folder);
+      if (const Case test{folder}; test.has_tensors_only()) {
+        check(test);
+      }
+    }
+  }
+}
+
+/// What we say that we cannot do, as opposed to what we take for a broken file.
+bool is_declined(const std::string& message) {
+  return std::ranges::any_of(
+      Names{"no layer ", "not a tensor with a declared shape", "computes nothing"},
+      [&](const std::string& part) { return message.find(part) != std::string::npos; });
+}
+
+/// Compares the shapes, and the values of those outputs that were folded. Returns how many were.
+int compare_outputs(const Case& test, onnx_import::Dataflow& flow) {
+  // These keep bfloat16 as integers, or drop elements at random.
+  const std::string name = test.folder.filename().string();
+  const bool is_inexact =
+      name.find("BFLOAT16") != std::string::npos || name.starts_with("test_training");
+  int folded = 0;
+  for (int n = 0; n < test.model.graph().output_size(); ++n) {
+    const onnx::TensorProto stored = test.data("output", n);
+    const onnx_import::Ref expected = onnx_import::add_stored(flow, stored, test.folder);
+    const onnx_import::Ref found = flow.outputs[n];
+    CHECK(found->dims == expected->dims);
+    if (!is_inexact && found->known() != nullptr && expected->known() != nullptr) {
+      ++folded;
+      CHECK(std::ranges::equal(*found->known(), *expected->known(), [](double a, double b) {
+        return a == Approx(b).epsilon(1e-3).margin(1e-5) || (std::isnan(a) && std::isnan(b));
+      }));
+    }
+  }
+  return folded;
+}
+
+TEST_CASE("shapes and folded constants are those of ONNX's test cases") {
+  int compared = 0;
+  int folded = 0;
+  for_each_case([&](const Case& test) {
+    const std::string outcome = refusal_of([&] {
+      const onnx_import::ModelFile file(test.with_constants(0));
+      onnx_import::Dataflow flow = onnx_import::translate(file, {});
+      folded += compare_outputs(test, flow);
+      ++compared;
+    });
+    INFO(outcome);
+    CHECK((outcome == "accepted" || is_declined(outcome)));
+  });
+  CHECK(compared >= 800);
+  CHECK(folded >= 340);
+}
+
+TEST_CASE("the layers of ONNX's test cases give outputs of the right size") {
+  int compared = 0;
+  for_each_case([&](const Case& test) {
+    if (test.data("input", 0).raw_data().empty()) {
+      return;  // a declared size of 0 is taken for an unknown one
+    }
+    const std::string outcome = refusal_of([&] {
+      const Model model = read_workload(test.with_constants(1), {});
+      if (test.model.graph().output_size() == 1) {
+        const auto dims = test.data("output", 0).dims();
+        CHECK(model.output_bytes(model.outputs().back()) ==
+              onnx_import::product({dims.data(), dims.data() + dims.size()}));
+        ++compared;
+      }
+    });
+    INFO(outcome);
+    CHECK((outcome == "accepted" || is_declined(outcome)));
+  });
+  CHECK(compared >= 730);
+}
+
+}  // namespace
+}  // namespace chiplane::onnx_test
