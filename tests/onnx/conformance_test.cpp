@@ -81,6 +81,10 @@ int compare_outputs(const Case& test, onnx_import::Dataflow& flow) {
     const onnx::TensorProto stored = test.data("output", n);
     const onnx_import::Ref expected = onnx_import::add_stored(flow, stored, test.folder);
     const onnx_import::Ref found = flow.outputs[n];
+    if (name.starts_with("test_non") && found->known() == nullptr) {  // sizes that depend on data
+      CHECK(std::ranges::equal(found->dims, expected->dims, std::greater_equal()));
+      continue;
+    }
     CHECK(found->dims == expected->dims);
     if (!is_inexact && found->known() != nullptr && expected->known() != nullptr) {
       ++folded;

@@ -50,6 +50,13 @@ TEST_CASE("what would change the result is not folded") {
     g.conv(g.node("Pad", {y, border}), 4, 4, 3);
     expected = "conv+relu elementwise:affine conv";
   }
+  SECTION("a batch normalisation whose statistics are computed") {
+    const std::string mean =
+        g.node("ReduceMean", {x}, {list("axes", {0, 2, 3}), whole("keepdims", 0)});
+    const std::string p = g.weights({4});
+    g.node("BatchNormalization", {x, p, p, mean, p});
+    expected = "conv avgpool elementwise:sub elementwise:affine";
+  }
   SECTION("a constant that varies with the position") {
     g.node("Add", {x, g.weights({8})});
     expected = "conv elementwise:affine";
@@ -114,6 +121,7 @@ TEST_CASE("bytes are moved only for a reader that needs another order") {
   SECTION("a flattened image") {
     g.node("MatMul", {g.node("Flatten", {x}), g.weights({120, 2})});
     expected = "conv dense";
+    CHECK(g.load().layers[1].absorbed == Names{"folded Flatten 'flatten'"});
   }
   SECTION("patches as tokens") {
     g.node("MatMul", {transposed(g, reshaped(x, {1, 6, -1}), {0, 2, 1}), g.weights({6, 2})});

@@ -26,6 +26,9 @@ Ref Dataflow::add(Tensor tensor) {
   }
   if (tensor.elements() == 0 ||
       (tensor.kind != Kind::Input && std::ranges::all_of(tensor.operands, &Tensor::is_constant))) {
+    if (tensor.has_weights() && tensor.elements() > 0) {
+      assume("Products of constants alone are computed before the run, and have no MACs.");
+    }
     tensor.kind = Kind::Constant;
     tensor.operands.clear();
   }

@@ -76,7 +76,7 @@ void try_to_fold(Dataflow& flow, const Tensor& pad) {
         slides && pads_as(pad, next) ? widened_window(next, chain.back().second) : std::nullopt;
     if (window) {
       flow.edit(&next).window = *window;
-      flow.edit(&next).absorbed.push_back("folded " + pad.origin->label);
+      flow.edit(&next).absorbed.push_back({"folded", pad.origin});
       for (const auto& [tensor, inset] : chain) {
         flow.edit(tensor).dims = inset.dims;
       }

@@ -62,9 +62,7 @@ std::optional<Pattern> pattern_ending_at(Ref last, Allowance& probed) {
 void replace_steps(Dataflow& flow, Pattern pattern) {
   Tensor& last = flow.edit(pattern.steps.back());
   for (const Ref step : pattern.steps) {
-    if (step->origin != last.origin) {
-      last.absorbed.push_back("fused " + step->origin->label);
-    }
+    last.absorbed.push_back({"fused", step->origin});
     if (step != &last) {
       flow.edit(step).readers.clear();
     }

@@ -27,6 +27,12 @@ struct Origin {
   std::string label;  // "Conv 'stem'"
 };
 
+/// What became of a node that is no layer of its own.
+struct Note {
+  std::string_view verb;  // "folded", "fused" or "dropped"
+  const Origin* origin;
+};
+
 /// The few ways of making a tensor to which all of ONNX's operators are reduced.
 enum class Kind {
   Constant,
@@ -73,7 +79,7 @@ struct Tensor {
   Activation activation = Activation::None;
   double slope = 0.1;
   Seconds host_time{0};
-  std::vector<std::string> absorbed;
+  std::vector<Note> absorbed;
 
   bool is_integer = false;
   mutable std::optional<Numbers> numbers;
@@ -88,6 +94,9 @@ struct Tensor {
   std::size_t rank() const { return dims.size(); }
   Count elements() const { return product(dims); }
   bool is_constant() const { return kind == Kind::Constant; }
+  bool has_weights() const {
+    return kind == Kind::Conv || kind == Kind::Deconv || kind == Kind::Dense;
+  }
   bool is_needed() const { return is_output || !readers.empty(); }
   /// Whether exactly one tensor depends on it directly.
   bool is_private() const { return !is_output && readers.size() == 1; }

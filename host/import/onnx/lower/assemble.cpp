@@ -1,6 +1,7 @@
 #include "import/onnx/lower/assemble.hpp"
 
-#include <algorithm>
+#include <set>
+#include <utility>
 
 #include "import/onnx/refuse.hpp"
 
@@ -15,20 +16,35 @@ void name_layers(std::deque<Draft::Entry>& entries) {
                                                             : 0;
   };
   std::map<const Origin*, const Layer*> chief;
-  for (const auto& [layer, origin] : entries) {
+  for (const auto& [layer, origin, notes] : entries) {
     const Layer*& best = chief[origin];
     if (layer.name.empty() && (best == nullptr || weight_of(layer) >= weight_of(*best))) {
       best = &layer;
     }
   }
   std::map<std::string, int> uses;
-  for (auto& [layer, origin] : entries) {
+  for (auto& [layer, origin, notes] : entries) {
     if (layer.name.empty()) {
       layer.name = chief[origin] == &layer ? origin->name
                                            : fmt::format("{}.{}", origin->name, name_of(layer.op));
     }
     if (const int use = ++uses[layer.name]; use > 1) {
       layer.name += fmt::format(".{}", use);
+    }
+  }
+}
+
+/// A node is mentioned once, and only if it has no layer of its own.
+void write_notes(std::deque<Draft::Entry>& entries) {
+  std::set<const Origin*> mentioned;
+  for (const Draft::Entry& entry : entries) {
+    mentioned.insert(entry.origin);
+  }
+  for (Draft::Entry& entry : entries) {
+    for (const Note& note : entry.notes) {
+      if (mentioned.insert(note.origin).second) {
+        entry.layer.absorbed.push_back(fmt::format("{} {}", note.verb, note.origin->label));
+      }
     }
   }
 }
@@ -51,6 +67,7 @@ LayerId append_entry(Draft::Entry entry, ModelBuilder& builder) {
 
 void assemble(std::deque<Draft::Entry> entries, ModelBuilder& builder) {
   name_layers(entries);
+  write_notes(entries);
   std::map<LayerId, LayerId> ids;
   const auto append = [&](LayerId entry) {
     if (!ids.contains(entry)) {

@@ -15,22 +15,21 @@ void Draft::add(const Tensor& tensor, Layer layer, const std::vector<Placed>& in
   for (const Placed& input : inputs) {
     layer.inputs.push_back(input.layer);
   }
-  layer.absorbed = tensor.absorbed;
   const LayerId id = append(std::move(layer), tensor.origin);
-  for (const Ref earlier : deferred_[&tensor]) {
-    note(id, "folded", *earlier);
-  }
+  entries_[id].notes = std::move(deferred_[&tensor]);
+  std::ranges::copy(tensor.absorbed, std::back_inserter(entries_[id].notes));
   place(tensor, {id, std::move(layout), true});
 }
 
 void Draft::alias(const Tensor& tensor, std::string_view verb, Placed operand) {
-  std::ranges::copy(tensor.absorbed, std::back_inserter(layer(operand).absorbed));
-  note(operand.layer, verb, tensor);
+  std::vector<Note>& notes = entries_[operand.layer].notes;
+  std::ranges::copy(tensor.absorbed, std::back_inserter(notes));
+  notes.push_back({verb, tensor.origin});
   place(tensor, std::move(operand));
 }
 
 void Draft::defer(const Tensor& tensor, const Tensor& reader, Placed operand) {
-  deferred_[&reader].push_back(&tensor);
+  deferred_[&reader].push_back({"folded", tensor.origin});
   operand.is_private = false;  // what follows must not pass it on the way back
   place(tensor, std::move(operand));
 }
@@ -104,15 +103,6 @@ void Draft::place(const Tensor& tensor, Placed where) {
   where.is_private = where.is_private && tensor.is_private();
   layer(where).is_output = layer(where).is_output || tensor.is_output;
   places_[tensor.id] = {std::move(where)};
-}
-
-/// A node that becomes several tensors is noted once, and not at all in its own layers.
-void Draft::note(LayerId id, std::string_view verb, const Tensor& tensor) {
-  std::vector<std::string>& notes = entries_[id].layer.absorbed;
-  const std::string& label = tensor.origin->label;
-  if (entries_[id].origin != tensor.origin && (notes.empty() || !notes.back().ends_with(label))) {
-    notes.push_back(fmt::format("{} {}", verb, label));
-  }
 }
 
 }  // namespace chiplane::onnx_import

@@ -23,6 +23,7 @@ class Draft {
   struct Entry {
     Layer layer;
     const Origin* origin;
+    std::vector<Note> notes;
   };
 
   /// `samples` is the file's own batch, which each layer's shapes leave out.
@@ -55,12 +56,11 @@ class Draft {
  private:
   LayerId append(Layer layer, const Origin* origin);
   void place(const Tensor& tensor, Placed where);
-  void note(LayerId id, std::string_view verb, const Tensor& tensor);
 
   Count samples_;
   std::vector<Wish> wishes_;
   std::vector<std::vector<Placed>> places_;  // of each tensor, and then of its copies
-  std::map<Ref, Refs> deferred_;
+  std::map<Ref, std::vector<Note>> deferred_;
   std::deque<Entry> entries_;
 };
 

@@ -56,9 +56,7 @@ void assume_about_weights(const Dataflow& flow, ModelBuilder& builder) {
   std::set<Ref> seen;
   std::vector<std::string> sharers;
   for (const Tensor& tensor : flow.tensors()) {
-    const bool has_weights =
-        tensor.kind == Kind::Conv || tensor.kind == Kind::Deconv || tensor.kind == Kind::Dense;
-    if (!has_weights || !tensor.is_needed()) {
+    if (!tensor.has_weights() || !tensor.is_needed()) {
       continue;
     }
     const Ref weights = tensor.operands.back()->first_form();

@@ -17,7 +17,12 @@ Ref batch_norm(Call& call) {
     call.flow.assume(
         "Batch normalisation runs as in inference, although the file is for training.");
   }
-  const Ref x = call.input(0, 2);
+  Ref x = call.input(0, 2);
+  // tf2onnx spells a layer normalisation so, with statistics that it computes.
+  if (!call.input(3)->is_constant() || !call.input(4)->is_constant()) {
+    x = call.flow.pointwise("sub", {x, per_channel(call, 3, x)});
+    x = call.flow.pointwise("mul", {x, call.flow.pointwise("rsqrt", {per_channel(call, 4, x)})});
+  }
   return call.flow.pointwise("affine", {x, per_channel(call, 1, x), per_channel(call, 2, x)});
 }
 
@@ -77,6 +82,12 @@ Ref embed_layer_norm(Call& call) {
   return call.flow.norm("layer", sum, {2}, {call.input(5), call.optional_input(6)});
 }
 
+/// Scales and zero points follow its mask.
+Ref quantised_embed_layer_norm(Call& call) {
+  call.inputs.resize(8);
+  return embed_layer_norm(call);
+}
+
 Ref local_response_norm(Call& call) { return call.flow.norm("lrn", call.input(0, 2), {1}, {}); }
 
 Ref lp_norm(Call& call) {
@@ -101,6 +112,7 @@ Operators normalisation_operators() {
       {"SkipLayerNormalization", skip_norm("layer", 2), {2, 3, 4}},
       {"SkipSimplifiedLayerNormalization", skip_norm("rms", 1), {2, 3}},
       {"EmbedLayerNormalization", embed_layer_norm, {2, 3, 4, 5, 6}},
+      {"QEmbedLayerNormalization", quantised_embed_layer_norm, {2, 3, 4, 5, 6}},
       {"LRN", local_response_norm},
       {"LpNormalization", lp_norm},
       {"MeanVarianceNormalization", mean_variance_norm},
