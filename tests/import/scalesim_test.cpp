@@ -82,8 +82,8 @@ TEST_CASE("a topology is read however it was saved") {
         "layer name\tm\tn\tk\na\t1,200\t3\t5\nb\t7\t11\t13.0\n",
         "sep=|\nLayer|M|N|K\na|1200|3|5\nb|7|11|13",
         "\"Layer\",\"M\",\"N\",\"K\"\n\"a\",\"1,200\",\"3\",\"5\"\n \"b\" , 7 ,\t11\u00a0,\t13",
-        "My net, 2024\n\n,,,\n# Layer,K,N,M\nLayer,M,N,K\nFirst half,\na,1200,3,5 # x\n#c,1,1,1\n"
-        "// d,1,1,1\nLayer,M,N,K\nb,7,11,13,#y\nEnd",
+        "My net, 2024\n\n,,,\n# Layer,K,N,M\nLayer,M,N,K\nFirst half,\na,1200,3,5\nb,7,11,13\nEnd",
+        "Layer,M,N,K\na,1200,3,5 # x\n#c,1,1,1\n// d,1,1,1\nLayer,M,N,K\nb,7,11,13,#y",
         "#,K,Notes,Layer,N,M\n1,5,\"two\nlines, \"\"quoted\"\"\",a,3,1200\n2,13,,b,11,7",
         "name,rows,columns,depth\na,1200,3,5\nb,7,11,13",
         "Layer,M,N,K\na,1200,3,5\nb,7,11,13\nTOTAL,1207,14,18",
