@@ -39,14 +39,17 @@ void OutboundDma::settle(Cycles now) {
     return;
   }
   port_.flush(now);
-  if (busy_ && (alarm_ == kNever || alarm_ == now)) {
-    const bool opens = std::exchange(alarm_, kNever) == now;
-    work(now, blocked_ && port_.empty() && !opens);
+  if (moving_ && lane_.done()) {
+    moving_ = false;
+    hand_over(now);
+  }
+  alarm_ = alarm_ == now ? kNever : alarm_;
+  if (busy_ && !moving_ && port_.empty() && alarm_ == kNever) {
+    read_next_packet();
   }
 
-  blocked_ = !port_.empty();
-  pace_ = blocked_ ? 0 : 1;
-  if (behind_train_ && !blocked_ && moving_) {
+  pace_ = port_.empty() ? 1 : 0;
+  if (moving_ && behind_train_ && port_.empty()) {
     // The packets of a train leave as their borrowed credits are repaid.
     const Cycles repaid = port_.outlet.credit_due(now);
     pace_ = repaid == kNever ? 1 : pace_to_end_at(repaid, now);
@@ -62,27 +65,7 @@ void OutboundDma::begin(Cycles now) {
   payload_ = setup_.payload(queue_, transfer);
   read_ = 0;
   busy_ = true;
-  alarm_ = now + 1;
-}
-
-// The lane spends the cycle before each beat is taken. After a wait for a credit, one is at hand.
-void OutboundDma::work(Cycles now, bool resumed) {
-  while (true) {
-    if (moving_ && lane_.done()) {
-      moving_ = false;
-      hand_over(now);
-    }
-    if (!busy_ || !port_.empty()) {
-      return;
-    }
-    if (!moving_) {
-      read_next_packet();
-    }
-    if (!std::exchange(resumed, false)) {
-      return;
-    }
-    lane_.consume(1);
-  }
+  alarm_ = now + 1;  // the lane spends the cycle before each beat is taken
 }
 
 void OutboundDma::read_next_packet() {

@@ -44,7 +44,6 @@ class OutboundDma : public Dma {
 
  private:
   void begin(Cycles now);
-  void work(Cycles now, bool resumed);
   void read_next_packet();
   void hand_over(Cycles now);
 
@@ -56,7 +55,6 @@ class OutboundDma : public Dma {
   Bytes payload_ = 0;
   Bytes read_ = 0;  // by the time the lane is done
   bool busy_ = false;
-  bool blocked_ = false;
   bool behind_train_ = false;  // the lane reads what has already been handed over
 };
 
