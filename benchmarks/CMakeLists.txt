@@ -18,7 +18,9 @@ target_include_directories(verilated_baseline SYSTEM PUBLIC ${model} ${runtime} 
 target_compile_options(verilated_baseline PRIVATE -O2 -w)
 set_target_properties(verilated_baseline PROPERTIES UNITY_BUILD OFF)
 
-add_executable(speed_benchmark EXCLUDE_FROM_ALL speed.cpp baseline.cpp)
+add_executable(speed_benchmark EXCLUDE_FROM_ALL speed.cpp baseline.cpp usage.cpp)
+add_dependencies(speed_benchmark chiplane)
+target_compile_definitions(speed_benchmark PRIVATE CHIPLANE_PROGRAM="$<TARGET_FILE:chiplane>")
 set_target_properties(speed_benchmark PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(speed_benchmark PRIVATE
   verilated_baseline chiplane_runtime chiplane_import chiplane_options)

@@ -1,48 +1,32 @@
-// Times the demo, from reading its presets to its verified result, against the baseline array.
+// Times whole runs, under each engine, against the baseline array.
 
 #include <algorithm>
-#include <functional>
+#include <array>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include "baseline.hpp"
 #include "config/system_file.hpp"
 #include "core/core_cache.hpp"
 #include "import/workload.hpp"
 #include "runtime/run.hpp"
+#include "usage.hpp"
 
 namespace chiplane {
 namespace {
 
-struct Usage {
-  Seconds wall{0};
-  Seconds processor{0};
-  double peak_mebibytes = 0;
-};
-
-/// Of this process and its children together.
-Usage usage_now() {
-  Usage total{.wall = std::chrono::steady_clock::now().time_since_epoch()};
-  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-      total.processor +=
-          std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
-    }
-    total.peak_mebibytes += static_cast<double>(usage.ru_maxrss) / 1024;
-  }
-  return total;
-}
-
-void add_time_of(const std::function<void()>& work, Usage& total) {
-  const Usage before = usage_now();
-  work();
-  const Usage after = usage_now();
-  total.wall += after.wall - before.wall;
-  total.processor += after.processor - before.processor;
-  total.peak_mebibytes = after.peak_mebibytes;
+/// A whole run of the program under the fast engine; the median of a few.
+void time_fast(const char* name, const std::vector<std::string>& workload, double macs,
+               double baseline_rate) {
+  std::vector<std::string> command{CHIPLANE_PROGRAM, "run", "edge", "--engine=fast", "--quiet"};
+  command.insert(command.end(), workload.begin(), workload.end());
+  std::array<Usage, 5> runs;
+  std::ranges::generate(runs, [&] { return usage_of_program(command); });
+  std::ranges::sort(runs, {}, &Usage::wall);
+  const Usage& median = runs[runs.size() / 2];
+  fmt::print(
+      "{:<20}{:>8.3f} s, 1/{:.0f} of the baseline's time, {:.0f} MiB in its larger process\n", name,
+      median.wall.count(), macs / baseline_rate / median.wall.count(), median.peak_mebibytes);
 }
 
 void compare() {
@@ -77,6 +61,14 @@ void compare() {
              macs / baseline_macs * (baseline.processor / simulation.processor));
   fmt::print("Its two processes peak at {:.0f} MiB, with what they share counted twice.\n",
              simulation.peak_mebibytes);
+
+  fmt::print("\nThe fast engine, from the program's start to its exit:\n");
+  const double baseline_rate = baseline_macs / baseline.wall.count();
+  const std::string frame = "workload.input_size=1920x1088";
+  time_fast("resnet50", {"resnet50"}, macs, baseline_rate);
+  time_fast("yolov3, 1920x1088", {"yolov3", "--set", frame},
+            real(load_workload("yolov3", {parse_override(frame)}).macs() * result.inferences),
+            baseline_rate);
 }
 
 }  // namespace

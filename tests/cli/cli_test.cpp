@@ -39,6 +39,15 @@ struct Shell {
   }
 
   std::string file(const std::string& name) const { return read(folder.path() / name); }
+
+  /// Leaves in `rtl/` a copy of the RTL, in one file of which `text` is replaced.
+  void edit_rtl(const std::string& name, const std::string& text, const std::string& edited) const {
+    fs::copy(CHIPLANE_RTL_DIR, folder.path() / "rtl");
+    std::string source = file("rtl/" + name);
+    const std::size_t place = source.find(text);
+    REQUIRE(place != std::string::npos);
+    folder.write("rtl/" + name, source.replace(place, text.size(), edited));
+  }
 };
 
 TEST_CASE_METHOD(Shell, "a run prints its figures and writes its files") {
@@ -60,6 +69,28 @@ TEST_CASE_METHOD(Shell, "a run prints its figures and writes its files") {
   CHECK(out == file("result.json"));
 }
 
+TEST_CASE_METHOD(Shell, "the fast engine verifies nothing, and builds no core") {
+  REQUIRE(chiplane("run edge mlp --engine fast --set chip.array.rows=11 --json -",
+                   "CHIPLANE_RTL=nowhere") == 0);
+  const auto result = nlohmann::json::parse(out);
+  CHECK(result["engine"] == "fast");
+  CHECK(result.at("verified").is_null());
+  CHECK(result.at("output_digest").is_null());
+}
+
+TEST_CASE_METHOD(Shell, "both engines give what each gives alone") {
+  REQUIRE(chiplane("run edge mlp --engine both --json both.json --csv both.csv") == 0);
+  CHECK_THAT(out, Contains("Verified         yes") && Contains("Both engines"));
+  CHECK_THAT(file("both.csv"), Contains("fast_cycles,fast_error"));
+  auto both = nlohmann::json::parse(file("both.json"));
+
+  REQUIRE(chiplane("run edge mlp --engine fast --json -") == 0);
+  CHECK(both["fast"]["chips"] == nlohmann::json::parse(out)["chips"]);
+  both.erase("fast");
+  REQUIRE(chiplane("run edge mlp --json -") == 0);
+  CHECK(both == nlohmann::json::parse(out));
+}
+
 TEST_CASE_METHOD(Shell, "inspect and list need no simulation") {
   REQUIRE(chiplane("inspect resnet50 --set workload.batch=2 --json -") == 0);
   CHECK(nlohmann::json::parse(out)["workload"]["macs"] == 2 * 4'089'184'256);
@@ -79,7 +110,8 @@ TEST_CASE_METHOD(Shell, "a refused run names the cause and leaves results as the
       {"edge mlp --set chip.sram.size=64", 2, "unit"},
       {"edge mlp --set 'mapping.cuts=[fc9]'", 2, "'fc9'"},
       {"edge mlp --inferences 0", 2, "--inferences"},
-      {"edge mlp --engine fast", 2, "rtl"},
+      {"edge mlp --engine quick", 2, "rtl, fast or both"},
+      {"edge mlp --engine fast --waves w.fst", 2, "--waves"},
       {"edge mlp --waves w.fst --waves-chip 3 --set chips=4 --set 'mapping.cuts=[]'", 2, "chip 3"},
       {"edge resnet5", 2, "resnet50"},
       {"twice.yaml mlp", 2, "twice.yaml:2"},
@@ -97,14 +129,8 @@ TEST_CASE_METHOD(Shell, "a refused run names the cause and leaves results as the
 }
 
 TEST_CASE_METHOD(Shell, "one broken multiplier fails the run and names the first wrong layer") {
-  fs::copy(CHIPLANE_RTL_DIR, folder.path() / "rtl");
-  std::string array = file("rtl/mac_array.sv");
   const std::string product = "32'(operand[row]) * 32'(weight_q[in_set_i][row])";
-  const std::size_t place = array.find(product);
-  REQUIRE(place != std::string::npos);
-  array.replace(place, product.size(),
-                "(" + product + " ^ (row == 5 && col == 20 ? 32'd64 : 32'd0))");
-  folder.write("rtl/mac_array.sv", array);
+  edit_rtl("mac_array.sv", product, "(" + product + " ^ (row == 5 && col == 20 ? 32'd64 : 32'd0))");
 
   // The first layer is too narrow to reach the broken column.
   folder.write("net.yaml", R"(
@@ -117,6 +143,20 @@ layers:
   CHECK(chiplane("run edge net.yaml --json result.json", "CHIPLANE_RTL=rtl") == 4);
   CHECK_THAT(err, Contains("layer 'wide' is the first"));
   CHECK_FALSE(fs::exists(folder.path() / "result.json"));
+}
+
+TEST_CASE_METHOD(Shell, "a pipeline stage added to the RTL shows as a gap between the engines") {
+  edit_rtl("matrix_unit.sv", "assign done_o        = busy_q",
+           "always_ff @(posedge clk_i) done_o <= rst_ni && !done_o && busy_q");
+  folder.write("net.yaml", "{input: [4, 4], layers: [{op: dense, out: 4}]}");
+  REQUIRE(
+      chiplane("run edge net.yaml --engine both --set chip.array.rows=4 --set chip.array.cols=4 "
+               "--set chip.sram.size=64KiB --set chip.sram.banks=2 --json -",
+               "CHIPLANE_RTL=rtl") == 0);
+  // The layer is one instruction.
+  const auto both = nlohmann::json::parse(out);
+  CHECK(both["layers"][0]["cycles"] == both["fast"]["layers"][0]["cycles"].get<int>() + 1);
+  CHECK(both["fast"]["layers"][0]["error"] < 0);
 }
 
 /// The first and the last time of an FST file, which its header holds as big-endian words.

@@ -1,20 +1,26 @@
 #include "runtime/random_case.hpp"
 
+#include <cstdlib>
+
 #include <fmt/format.h>
 
+#include "compiler/plan.hpp"
 #include "model/builder.hpp"
 #include "spec/error.hpp"
 
 namespace chiplane {
 
 Model RandomCase::network() {
-  ModelBuilder builder("random", {between(1, 18), between(1, 18), one_of<Count>({1, 3, 4, 12, 37})},
-                       one_of<Count>({1, 1, 2, 3, 7}));
+  ModelBuilder builder(
+      "random",
+      {between(1, 18 * scale_), between(1, 18 * scale_), one_of<Count>({1, 3, 4, 12, 37})},
+      one_of<Count>({1, 1, 2, 3, 7}));
   for (const auto layers = static_cast<LayerId>(between(1, 9)); builder.last() < layers;) {
     ModelBuilder grown = builder;
     try {
       const LayerId id = grown.append(layer(builder.model()));
-      if (grown.model().output_bytes(id) <= 40'000 && grown.model().macs(id) <= 2'000'000) {
+      if (grown.model().output_bytes(id) <= 40'000 * scale_ * scale_ &&
+          grown.model().macs(id) <= 2'000'000 * scale_ * scale_ * scale_) {
         builder = grown;
       }
     } catch (const InputError&) {  // the layer does not suit its input; draw another
@@ -39,13 +45,13 @@ Layer RandomCase::layer(const Model& model) {
       layer.window = one_in(4) ? Window{} : window(true);
       layer.groups = one_of<Count>({1, 1, 1, 2, 3, 4, channels, channels});
       layer.shape.channels =
-          layer.groups *
-          (layer.groups == channels ? one_of<Count>({1, 1, 2}) : between(1, 72 / layer.groups));
+          layer.groups * (layer.groups == channels ? one_of<Count>({1, 1, 2})
+                                                   : between(1, 72 * scale_ / layer.groups));
       if (one_in(3)) {
         layer.shape.channels = channels;
       }
       break;
-    case Op::Dense: layer.shape.channels = between(1, 100); break;
+    case Op::Dense: layer.shape.channels = between(1, 100 * scale_); break;
     case Op::MaxPool: layer.window = window(true); break;
     case Op::AvgPool: layer.window = window(false); break;
     case Op::Upsample: layer.scale = {between(1, 3), between(1, 3)}; break;
@@ -81,20 +87,22 @@ Window RandomCase::window(bool dilates) {
 
 Settings RandomCase::system(const Model& model) {
   const Count chips = between(1, 5);
-  Settings settings{fmt::format("chips={}", chips),
-                    fmt::format("chip.clock={}MHz", one_of({250, 1000, 1500})),
-                    fmt::format("chip.sram.size={}B",
-                                one_of({3'000, 5'001, 9'000, 20'000, 50'000, 200'000, 786'432})),
-                    fmt::format("chip.exchange.bandwidth={}GB/s", one_of({3, 32, 100})),
-                    fmt::format("chip.exchange.latency={}ns", one_of({0, 50, 130})),
-                    fmt::format("link.width={}", one_of({1, 3, 16, 24, 1024})),
-                    fmt::format("link.payload={}B", one_of({7, 64, 256, 4096})),
-                    fmt::format("link.header={}B", one_of({0, 16})),
-                    fmt::format("link.latency={}ns", one_of({0, 10, 100, 700})),
-                    fmt::format("link.credits={}", one_of({1, 2, 64})),
-                    fmt::format("host_link.width={}", one_of({1, 16})),
-                    fmt::format("host_link.payload={}B", one_of({50, 256})),
-                    "mapping.cuts=" + cuts(model, chips)};
+  Settings settings{
+      fmt::format("chips={}", chips),
+      fmt::format("chip.clock={}MHz", one_of({250, 1000, 1500})),
+      fmt::format("chip.sram.size={}B", std::min(2 * kMiB, scale_ * scale_ *
+                                                               one_of({3'000, 5'001, 9'000, 20'000,
+                                                                       50'000, 200'000, 786'432}))),
+      fmt::format("chip.exchange.bandwidth={}GB/s", one_of({3, 32, 100})),
+      fmt::format("chip.exchange.latency={}ns", one_of({0, 50, 130})),
+      fmt::format("link.width={}", one_of({1, 3, 16, 24, 1024})),
+      fmt::format("link.payload={}B", one_of({7, 64, 256, 4096})),
+      fmt::format("link.header={}B", one_of({0, 16})),
+      fmt::format("link.latency={}ns", one_of({0, 10, 100, 700})),
+      fmt::format("link.credits={}", one_of({1, 2, 64})),
+      fmt::format("host_link.width={}", one_of({1, 16})),
+      fmt::format("host_link.payload={}B", one_of({50, 256})),
+      "mapping.cuts=" + cuts(model, chips)};
   if (one_in(2)) {
     settings.insert(settings.end(),
                     {"chip.array.rows=5", "chip.array.cols=7", "chip.array.load_rows=2",
@@ -121,6 +129,33 @@ std::string RandomCase::cuts(const Model& model, Count chips) {
     }
   }
   return fmt::format("[{}]", fmt::join(names, ","));
+}
+
+RandomPair::RandomPair(std::uint64_t seed, Count scale) {
+  RandomCase random(seed, scale);
+  model = random.network();
+  Settings settings = random.system(model);
+  options = {.inferences = random.between(1, 3), .seed = seed};
+  try {
+    make_plan(model, edge_with(settings));
+  } catch (const FitError& error) {
+    const std::string message = error.what();
+    const std::size_t advice = message.find("chip.sram.size=");
+    settings.push_back(message.substr(advice, message.find(';', advice) - advice));
+  }
+  system = edge_with(settings);
+  description = fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set "));
+}
+
+Result RandomPair::run_under(Engine::Kind engine) const {
+  RunOptions chosen = options;
+  chosen.engine.kind = engine;
+  return run(system, model, chosen);
+}
+
+int random_cases(int usual) {
+  const char* wanted = std::getenv("CHIPLANE_RANDOM_CASES");
+  return wanted == nullptr ? usual : std::atoi(wanted);
 }
 
 }  // namespace chiplane

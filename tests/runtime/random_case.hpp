@@ -3,6 +3,7 @@
 #include <random>
 
 #include "model/model.hpp"
+#include "runtime/run.hpp"
 #include "support/scenario.hpp"
 
 namespace chiplane {
@@ -10,7 +11,8 @@ namespace chiplane {
 /// Draws networks and systems from a seed. Only a few core shapes occur, since each is a build.
 class RandomCase {
  public:
-  explicit RandomCase(std::uint64_t seed) : engine_(seed) {}
+  /// `scale` multiplies the sides of images and the numbers of channels.
+  explicit RandomCase(std::uint64_t seed, Count scale = 1) : engine_(seed), scale_(scale) {}
 
   Model network();
   /// As `--set` would take them, over `edge`.
@@ -31,6 +33,23 @@ class RandomCase {
   std::string cuts(const Model& model, Count chips);
 
   std::mt19937_64 engine_;
+  Count scale_;
 };
+
+/// A network, and a system that it fits.
+struct RandomPair {
+  /// If the drawn SRAM is too small, takes the advice of the message, which must then work.
+  explicit RandomPair(std::uint64_t seed, Count scale = 1);
+
+  Result run_under(Engine::Kind engine) const;
+
+  Model model;
+  SystemSpec system;
+  RunOptions options;
+  std::string description;
+};
+
+/// `CHIPLANE_RANDOM_CASES` asks for a longer search than CI has time for.
+int random_cases(int usual);
 
 }  // namespace chiplane

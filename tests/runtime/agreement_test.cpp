@@ -1,0 +1,95 @@
+// The fast engine, held to the RTL.
+
+#include "runtime/agreement.hpp"
+
+#include <numeric>
+
+#include <catch2/catch.hpp>
+#include <fmt/format.h>
+
+#include "runtime/random_case.hpp"
+
+namespace chiplane {
+namespace {
+
+double mean_of(const std::vector<double>& errors) {
+  return std::accumulate(errors.begin(), errors.end(), 0.0) / real(std::ssize(errors));
+}
+
+void print_distribution(std::string_view what, std::vector<double> errors) {
+  std::ranges::sort(errors);
+  const auto percentile = [&](std::size_t rank) {
+    return 100 * errors[(errors.size() - 1) * rank / 100];
+  };
+  fmt::print("{}: {} of {} exact; mean {:.3f}%, 90th {:.3f}%, 99th {:.3f}%, worst {:.3f}%\n", what,
+             std::ranges::count(errors, 0), errors.size(), 100 * mean_of(errors), percentile(90),
+             percentile(99), percentile(100));
+}
+
+void check_same_traffic(const Result& rtl, const Result& fast) {
+  for (std::size_t chip = 0; chip < rtl.chips.size(); ++chip) {
+    CHECK(fast.chips[chip].macs == rtl.chips[chip].macs);
+    CHECK(fast.chips[chip].cycles[CycleClass::Mac] == rtl.chips[chip].cycles[CycleClass::Mac]);
+    CHECK(fast.chips[chip].dram_bytes == rtl.chips[chip].dram_bytes);
+  }
+  for (std::size_t link = 0; link < rtl.links.size(); ++link) {
+    CHECK(fast.links[link].payload_bytes == rtl.links[link].payload_bytes);
+    CHECK(fast.links[link].wire_bytes == rtl.links[link].wire_bytes);
+  }
+}
+
+void check_agreement(int cases, Count scale) {
+  std::vector<double> totals;
+  std::vector<double> classes;
+  for (int seed = 0; seed < cases; ++seed) {
+    const RandomPair pair(2'000'000 + seed, scale);
+    INFO(pair.description);
+    const Result rtl = pair.run_under(Engine::Kind::Rtl);
+    const Result fast = pair.run_under(Engine::Kind::Fast);
+    check_same_traffic(rtl, fast);
+
+    const Disagreement apart(rtl, fast);
+    CHECK(apart.total <= std::max(0.02, 50 / real(rtl.total_cycles)));
+    CHECK(apart.worst_class <= 0.02);
+    totals.push_back(apart.total);
+    classes.push_back(apart.worst_class);
+  }
+  CHECK(mean_of(totals) <= 0.0025);
+  print_distribution("total cycles", totals);
+  print_distribution("worst class", classes);
+}
+
+TEST_CASE("fast agrees with rtl on small random pairs") { check_agreement(random_cases(500), 1); }
+
+// These are too large to be followed tile by tile and packet by packet.
+TEST_CASE("fast agrees with rtl on large random pairs") { check_agreement(random_cases(30), 4); }
+
+TEST_CASE("with no bank in dispute, fast gives the RTL's very cycles") {
+  const Model model = model_of("{input: [100, 70], layers: [{op: dense, out: 45}]}");
+  const SystemSpec system = edge_with({GENERATE("host_link.width=16", "host_link.credits=1")});
+  const Result rtl = run(system, model, {.inferences = 1});
+  const Result fast = run(system, model, {.inferences = 1, .engine = {Engine::Kind::Fast}});
+  REQUIRE(rtl.chips[0].cycles[CycleClass::SramConflict] == 0);
+  CHECK(fast.total_cycles == rtl.total_cycles);
+  CHECK(fast.chips[0].cycles.cycles == rtl.chips[0].cycles.cycles);
+  CHECK_FALSE(fast.verified());
+}
+
+TEST_CASE("fast moves 4 GiB over a starved link at the pace of its credits") {
+  // Two packets of 256 B go round in 2 x 500 cycles, 16 on the lanes, and a few in the port.
+  const Result result =
+      run(edge_with({"link.credits=2", "link.latency=500ns", "chip.dram.size=16GiB",
+                     "mapping.cuts=[big]"}),
+          model_of("{input: [8192, 8192, 1], layers: [{name: big, op: dense, out: 64}, "
+                   "{op: dense, out: 1}]}"),
+          {.inferences = 1, .engine = {Engine::Kind::Fast}});
+  CHECK(result.links[0].payload_bytes == 4 * kGiB);
+  const double rounds = real(4 * kGiB) / 512;
+  const Cycles once_it_flows = result.total_cycles - result.chips[1].cycles[CycleClass::Upstream];
+  CHECK(real(once_it_flows) >= rounds * 1'016);
+  CHECK(real(once_it_flows) <= rounds * 1'050);
+  CHECK(result.bottleneck.kind == "link");
+}
+
+}  // namespace
+}  // namespace chiplane
