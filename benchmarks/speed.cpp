@@ -16,17 +16,14 @@ namespace chiplane {
 namespace {
 
 /// A whole run of the program under the fast engine; the median of a few.
-void time_fast(const char* name, const std::vector<std::string>& workload, double macs,
-               double baseline_rate) {
-  std::vector<std::string> command{CHIPLANE_PROGRAM, "run", "edge", "--engine=fast", "--quiet"};
-  command.insert(command.end(), workload.begin(), workload.end());
+Usage time_fast(const std::string& workload, const std::string& setting) {
   std::array<Usage, 5> runs;
-  std::ranges::generate(runs, [&] { return usage_of_program(command); });
+  std::ranges::generate(runs, [&] {
+    return usage_of_program(
+        {CHIPLANE_PROGRAM, "run", "edge", workload, "--set", setting, "--engine=fast", "--quiet"});
+  });
   std::ranges::sort(runs, {}, &Usage::wall);
-  const Usage& median = runs[runs.size() / 2];
-  fmt::print(
-      "{:<20}{:>8.3f} s, 1/{:.0f} of the baseline's time, {:.0f} MiB in its larger process\n", name,
-      median.wall.count(), macs / baseline_rate / median.wall.count(), median.peak_mebibytes);
+  return runs[runs.size() / 2];
 }
 
 void compare() {
@@ -36,6 +33,11 @@ void compare() {
         "count as the simulator's: " +
         notice);
   });
+
+  // These come first, since a child's peak memory starts from its parent's.
+  const std::string frame = "workload.input_size=1920x1088";
+  const Usage fast_resnet = time_fast("resnet50", "workload.batch=1");
+  const Usage fast_yolo = time_fast("yolov3", frame);
 
   // The baseline runs before and after, so that a drift in the machine's speed falls on both.
   constexpr Cycles kBaselineCycles = 1'500'000;
@@ -63,12 +65,16 @@ void compare() {
              simulation.peak_mebibytes);
 
   fmt::print("\nThe fast engine, from the program's start to its exit:\n");
-  const double baseline_rate = baseline_macs / baseline.wall.count();
-  const std::string frame = "workload.input_size=1920x1088";
-  time_fast("resnet50", {"resnet50"}, macs, baseline_rate);
-  time_fast("yolov3, 1920x1088", {"yolov3", "--set", frame},
-            real(load_workload("yolov3", {parse_override(frame)}).macs() * result.inferences),
-            baseline_rate);
+  const auto fast_row = [&](const char* name, double done, const Usage& usage) {
+    fmt::print(
+        "{:<20}{:>7.3f} s, 1/{:.0f} of the baseline's time, {:.0f} MiB in its larger process\n",
+        name, usage.wall.count(), done / baseline_macs * (baseline.wall / usage.wall),
+        usage.peak_mebibytes);
+  };
+  fast_row("resnet50", macs, fast_resnet);
+  fast_row("yolov3, 1920x1088",
+           real(load_workload("yolov3", {parse_override(frame)}).macs() * result.inferences),
+           fast_yolo);
 }
 
 }  // namespace
