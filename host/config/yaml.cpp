@@ -19,6 +19,7 @@ namespace chiplane::config {
 namespace {
 
 constexpr std::size_t kDeepestNesting = 32;
+constexpr std::size_t kMostItems = 20'000;  // of one list or map
 constexpr std::size_t kMostText = 16 << 20;
 constexpr std::size_t kLongestRootKey = 100;
 constexpr std::string_view kMergeKey = "<<";
@@ -121,6 +122,9 @@ class TreeBuilder final : public YAML::EventHandler {
     }
     if (open_.empty()) {
       root_ = std::move(node);
+    } else if (open_.back().node.children.size() == kMostItems) {
+      refuse_at(node.place,
+                fmt::format("too large; a list or a map has at most {} items", kMostItems));
     } else if (open_.back().node.kind == YamlNode::Kind::List) {
       open_.back().node.children.push_back(std::move(node));
     } else if (open_.back().key) {

@@ -93,11 +93,13 @@ ModelBuilder read_net(Section net, const std::string& name, const WorkloadOption
 std::set<Count> routed_sections(const std::vector<IniSection>& sections) {
   std::set<Count> routed;
   for (Count index = 0; index < std::ssize(sections); ++index) {
-    for (const config::YamlNode& setting : sections[index].settings) {
-      if (config::is_one_of(setting.key, {"layers", "from"})) {
-        for (const Count offset : read_offsets(config::Field(setting).called(setting.key))) {
-          routed.insert(offset < 0 ? index + offset : offset);
-        }
+    const auto& settings = sections[index].settings;
+    const auto sources = std::ranges::find_if(settings, [&](const config::YamlNode& setting) {
+      return config::same_word(setting.key, sections[index].name == "route" ? "layers" : "from");
+    });
+    if (sources != settings.end()) {
+      for (const Count offset : read_offsets(config::Field(*sources).called(sources->key))) {
+        routed.insert(offset < 0 ? index + offset : offset);
       }
     }
   }

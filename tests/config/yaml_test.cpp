@@ -3,7 +3,7 @@
 #include <locale>
 
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/field.hpp"
 #include "config/quantity.hpp"
@@ -74,6 +74,7 @@ TEST_CASE("YAML that would be misread or never end is refused") {
       {"a: \"open\nb: 2\n", "never closed"},
       {"a:\n\tb: 1\n  c: 2", "f:2: this line is indented with a tab, and f:3 with spaces"},
       {std::string(2 << 20, '['), "too large"},
+      {fmt::format("[{}]", fmt::join(std::vector(20'001, 1), ",")), "at most 20000 items"},
       {'[' + std::string(1 << 20, ','), "too large"},
       {"a: !include other.yaml", "tags are not supported"},
       {"[a]: 1", "expected a word as the key"},
