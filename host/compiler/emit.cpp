@@ -5,13 +5,22 @@
 namespace chiplane {
 namespace {
 
+std::vector<LayerId> in_order_of_departure(const ChipPlan& chip) {
+  std::vector<LayerId> ids;
+  for (const auto& [id, home] : chip.tensors) {
+    ids.push_back(id);
+  }
+  std::ranges::stable_partition(ids, [&](LayerId id) { return !chip.deferred.contains(id); });
+  return ids;
+}
+
 /// A tensor goes from each chip that holds it to the next that does, so it crosses a link once
 /// however many layers read it. Each chip gets the network's inputs from the host.
 std::vector<Crossings> route(const Plan& plan) {
   const Count chips = std::ssize(plan.chips);
   std::vector<Crossings> crossings(chips);
   for (Count chip = 0; chip < chips; ++chip) {
-    for (const auto& [id, home] : plan.chips[chip].tensors) {
+    for (const LayerId id : in_order_of_departure(plan.chips[chip])) {
       for (Count next = chip + 1; !plan.graph.tensors[id].is_input && next < chips; ++next) {
         if (plan.chips[next].tensors.contains(id)) {
           crossings[chip].departures[id] = next;

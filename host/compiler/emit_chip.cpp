@@ -24,7 +24,7 @@ class ChipEmitter {
       receive(tensor, {.peer = sender});
     }
     for (const auto& [tensor, receiver] : crossings_.departures) {
-      if (tensor < plan_.stage.first) {
+      if (tensor < plan_.stage.first && !plan_.deferred.contains(tensor)) {
         send(tensor, {.peer = receiver});
       }
     }
@@ -52,7 +52,12 @@ class ChipEmitter {
     }
   }
 
-  Program finish() && { return std::move(builder_).finish(); }
+  Program finish() && {
+    for (const LayerId id : plan_.deferred) {
+      send(id, {.peer = crossings_.departures.at(id)});
+    }
+    return std::move(builder_).finish();
+  }
 
  private:
   bool stays_at_host(LayerId id) const { return plan_.tensors.at(id).tier == Tier::Host; }
@@ -64,7 +69,8 @@ class ChipEmitter {
   }
 
   void hand_on(LayerId id) {
-    if (const auto next = crossings_.departures.find(id); next != crossings_.departures.end()) {
+    if (const auto next = crossings_.departures.find(id);
+        next != crossings_.departures.end() && !plan_.deferred.contains(id)) {
       send(id, {.peer = next->second});
     }
     if (graph_.tensors[id].is_output && !stays_at_host(id)) {

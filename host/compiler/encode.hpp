@@ -18,10 +18,12 @@ struct Operands {
 /// is too large for its field.
 isa::Matrix encode_matrix(const Kernel& kernel, const Piece& piece, const Operands& operands,
                           const ArraySpec& array);
-/// An upsample takes one instruction for each place within its scale, and a sweep one for each of
-/// its passes; the others take one.
+/// An upsample takes one instruction for each place within its scale; most others take one.
 std::vector<isa::Vector> encode_vector(const Kernel& kernel, const Piece& piece,
                                        const Operands& operands, const ArraySpec& array);
+/// One instruction for each pass, or for each row if the sweep is indirect.
+std::vector<isa::Vector> encode_sweep(const Kernel& kernel, const Piece& piece,
+                                      const Operands& operands, const ArraySpec& array);
 
 /// Fills in zero points, gains, scales and the activation.
 void quantise(isa::Matrix& instruction, const Kernel& kernel, const Parameters& parameters);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "compiler/tile_estimate.hpp"
 
@@ -34,6 +35,8 @@ struct ChipPlan {
   Stage stage;
   /// Every tensor that the chip makes, reads or relays.
   std::map<LayerId, Home> tensors;
+  /// Those that it sends to the next chip only after its last layer.
+  std::set<LayerId> deferred;
   /// In the order of the stage's kernels.
   std::vector<KernelPlan> kernels;
   /// The part of the staging area that tensors pass through between a link and a home outside SRAM.

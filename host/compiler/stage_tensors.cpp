@@ -2,17 +2,18 @@
 
 namespace chiplane {
 
-StageTensors::StageTensors(const Graph& graph, Stage stage, bool relays)
+StageTensors::StageTensors(const Graph& graph, Stage stage, Passing passing)
     : graph_(graph),
       stage_(stage),
+      passing_(passing),
       kernels_(graph.kernels.data() + graph.first_kernel[stage.first],
                graph.kernels.data() + graph.first_kernel[stage.end]),
       used_by_vector_unit_(graph.layers()) {
-  find_lives(relays);
+  find_lives();
   find_rivals();
 }
 
-void StageTensors::find_lives(bool relays) {
+void StageTensors::find_lives() {
   // From the first layer of the stage that touches each tensor to the last.
   std::vector<Range> uses(stage_.end, {0, 0});
   const auto use = [&](LayerId id, const Kernel& kernel) {
@@ -31,13 +32,16 @@ void StageTensors::find_lives(bool relays) {
   for (LayerId id = kInput; id < stage_.end; ++id) {
     const GraphTensor& tensor = graph_.tensors[id];
     Range life = uses[id];
-    if (life.count == 0 && !(relays && !tensor.is_input && tensor.last_reader >= stage_.end)) {
+    if (life.count == 0 && (passing_ == Passing::Forward || !leaves(id))) {
       continue;
     }
     // What other chips send arrives before the first layer, and what is relayed leaves then too.
     if (id < stage_.first && !tensor.is_input) {
       const auto born = static_cast<Count>(stage_.first) - 1;
       life = {born, std::max<Count>(life.end() - born, 1)};
+    }
+    if (leaves_last(id)) {
+      life.count = static_cast<Count>(stage_.end) - life.first;
     }
     ids_.push_back(id);
     allocations_.push_back({tensor.bytes, life});
@@ -83,6 +87,14 @@ bool StageTensors::leaves(LayerId id) const {
   const GraphTensor& tensor = graph_.tensors[id];
   return (tensor.is_output && stage_.has(id)) ||
          (!tensor.is_input && tensor.last_reader >= stage_.end);
+}
+
+bool StageTensors::leaves_last(LayerId id) const {
+  // What is made this near the end can cross while the last layers run.
+  constexpr LayerId kNear = 4;
+  const GraphTensor& tensor = graph_.tensors[id];
+  return passing_ == Passing::Defer && !tensor.is_input && tensor.last_reader >= stage_.end &&
+         id + kNear < stage_.end - 1;
 }
 
 bool StageTensors::can_stay_at_host(LayerId id) const {

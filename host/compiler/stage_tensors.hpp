@@ -14,12 +14,19 @@ enum class Buffering {
   Shared,
 };
 
+/// What a chip does with a tensor that a later chip needs, and that it has long before its own end.
+enum class Passing {
+  Relay,    // holds it, even if it does not read it, and sends it on at once
+  Defer,    // likewise, but sends it last, when the next chip is ready for it
+  Forward,  // leaves it to the router, unless it makes or reads it
+};
+
 /// The tensors that one chip holds, and how its kernels use them.
 class StageTensors {
  public:
-  /// A chip that `relays` also holds the tensors that only pass through it.
-  StageTensors(const Graph& graph, Stage stage, bool relays);
+  StageTensors(const Graph& graph, Stage stage, Passing passing);
 
+  Stage stage() const { return stage_; }
   std::span<const Kernel> kernels() const { return kernels_; }
   const std::vector<LayerId>& ids() const { return ids_; }
   std::size_t index_of(LayerId id) const;
@@ -27,6 +34,7 @@ class StageTensors {
   bool is_input(LayerId id) const { return graph_.tensors[id].is_input; }
   bool arrives(LayerId id) const;
   bool leaves(LayerId id) const;
+  bool leaves_last(LayerId id) const;
   /// Whether there is a layer before its arrival, and one after its departure.
   bool crosses_midway(LayerId id) const;
   /// Whether one of the network's further inputs arrives midway.
@@ -40,13 +48,14 @@ class StageTensors {
   std::vector<Allocation> allocations(Buffering buffering) const;
 
  private:
-  void find_lives(bool relays);
+  void find_lives();
   void find_rivals();
   void add_rivals(LayerId a, LayerId b);
   void add_rivals(const Kernel& vector, const Kernel& matrix);
 
   const Graph& graph_;
   Stage stage_;
+  Passing passing_;
   std::span<const Kernel> kernels_;
   std::vector<LayerId> ids_;
   std::vector<Allocation> allocations_;

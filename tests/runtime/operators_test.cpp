@@ -195,6 +195,27 @@ TEST_CASE("an input that is read late arrives late, and shares its room") {
   CHECK(result.layers.size() == 20);
 }
 
+TEST_CASE("a skip over several chips that stage through DRAM keeps them all at work") {
+  const Model model = model_of(R"(
+input: [256, 256]
+layers:
+  - {name: skip, op: dense, out: 256}
+  - {name: a, op: dense, out: 256, repeat: 7}
+  - {name: first_end, op: dense, out: 256}
+  - {name: b, op: dense, out: 256, repeat: 8}
+  - {name: second_end, op: dense, out: 256}
+  - {name: c, op: dense, out: 256, repeat: 8}
+  - {name: last, op: dense, out: 256}
+  - {op: add, from: [last, skip]}
+)");
+  const SystemSpec system =
+      edge_with({"chips=3", "chip.sram.size=192KiB", "mapping.cuts=[first_end,second_end]"});
+  const Result timed = run(system, model, {.inferences = 8, .engine = {Engine::Kind::Fast}});
+  // Two chips that took turns would use their arrays less than half the time.
+  CHECK(timed.mac_utilization > 0.6);
+  CHECK(run(system, model, {.inferences = 2}).verified());
+}
+
 TEST_CASE("random graphs of timed operators run on random systems") {
   const int seed = GENERATE(range(0, graphs(150)));
   RandomGraph random(1'000'000 + seed, true);

@@ -8,7 +8,7 @@ namespace chiplane {
 
 Model RandomGraph::network() {
   ModelBuilder builder("random", any_shape(), one_of<Count>({1, 1, 2, 3}));
-  for (Count layers = between(1, 9); layers > 0;) {
+  for (Count layers = between(1, 14); layers > 0;) {
     ModelBuilder grown = builder;
     try {
       const LayerId id = grown.append(layer(grown));
