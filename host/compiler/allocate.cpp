@@ -16,7 +16,7 @@ class Occupancy {
     windows_.resize(std::max<std::size_t>(windows_.size(), last + 1));
     for (Count index = std::max<Count>(placed.life.first / kStep - 1, 0); index <= last; ++index) {
       std::vector<Placed>& window = windows_[index];
-      window.insert(std::ranges::upper_bound(window, placed), placed);
+      window.insert(std::ranges::upper_bound(window, address, {}, &Placed::address), placed);
     }
   }
 
@@ -29,7 +29,7 @@ class Occupancy {
     std::vector<Placed> alive;
     std::ranges::copy_if(all_, std::back_inserter(alive),
                          [&](const Placed& placed) { return placed.life.overlaps(wanted.life); });
-    std::ranges::sort(alive);
+    std::ranges::sort(alive, {}, &Placed::address);
     return gaps_among(alive, wanted, limit);
   }
 
@@ -40,7 +40,7 @@ class Occupancy {
     Range bytes;
     Range life;
 
-    auto operator<=>(const Placed&) const = default;
+    Bytes address() const { return bytes.first; }
   };
 
   static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,

@@ -10,7 +10,7 @@ struct Range {
 
   Count end() const { return first + count; }
   bool overlaps(const Range& other) const { return first < other.end() && other.first < end(); }
-  auto operator<=>(const Range&) const = default;
+  bool operator==(const Range&) const = default;
 };
 
 /// A part of a tensor. Stored densely, channels are its fastest axis.
@@ -25,7 +25,7 @@ struct Box {
   Bytes row_bytes() const { return cols.count * pixel_bytes(); }
   Bytes image_bytes() const { return rows.count * row_bytes(); }
   Bytes bytes() const { return images.count * image_bytes(); }
-  auto operator<=>(const Box&) const = default;
+  bool operator==(const Box&) const = default;
 };
 
 inline Box whole_box(Count images, Count rows, Count cols, Count channels) {
@@ -41,7 +41,7 @@ struct Pitches {
   Bytes row = 0;
   Bytes image = 0;
 
-  auto operator<=>(const Pitches&) const = default;
+  bool operator==(const Pitches&) const = default;
 };
 
 inline Pitches dense_pitches(const Box& box) {

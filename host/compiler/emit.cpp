@@ -10,7 +10,8 @@ std::vector<LayerId> in_order_of_departure(const ChipPlan& chip) {
   for (const auto& [id, home] : chip.tensors) {
     ids.push_back(id);
   }
-  std::ranges::stable_partition(ids, [&](LayerId id) { return !chip.deferred.contains(id); });
+  std::stable_partition(ids.begin(), ids.end(),
+                        [&](LayerId id) { return !chip.deferred.contains(id); });
   return ids;
 }
 

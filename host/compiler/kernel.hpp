@@ -58,7 +58,7 @@ struct Kernel {
     return {address + out_offset, out, out_pitches.value_or(dense_pitches(out))};
   }
 
-  auto operator<=>(const Kernel&) const = default;
+  bool operator==(const Kernel&) const = default;
 };
 
 struct GraphTensor {

@@ -17,7 +17,7 @@ struct Pass {
   /// Reduces each row to one value: across its vectors, and then across the lanes.
   bool folds = false;
 
-  auto operator<=>(const Pass&) const = default;
+  bool operator==(const Pass&) const = default;
 };
 
 /// How a sweep consumes an operand: in order, and from its start again when it runs out.
@@ -32,7 +32,7 @@ struct Feed {
 
   /// The bytes read for `swept`.
   Range under(const Range& swept) const;
-  auto operator<=>(const Feed&) const = default;
+  bool operator==(const Feed&) const = default;
 };
 
 struct Sweep {
@@ -43,7 +43,7 @@ struct Sweep {
   bool indirect = false;
 
   bool folds() const;
-  auto operator<=>(const Sweep&) const = default;
+  bool operator==(const Sweep&) const = default;
 };
 
 /// How often `count` must be halved to reach one.

@@ -1,17 +1,16 @@
 #include "compiler/tile.hpp"
 
-#include <ranges>
-
 #include "generated/isa.hpp"
 
 namespace chiplane {
 namespace {
 
-auto cut(Count total, Count size) {
-  return std::views::iota(Count{0}, ceil_div(total, size)) |
-         std::views::transform([=](Count index) {
-           return Range{index * size, std::min(size, total - index * size)};
-         });
+std::vector<Range> cut(Count total, Count size) {
+  std::vector<Range> ranges;
+  for (Count first = 0; first < total; first += size) {
+    ranges.push_back({first, std::min(size, total - first)});
+  }
+  return ranges;
 }
 
 Count depth_of(const Kernel& kernel) { return kernel.on_array() ? kernel.group_inputs() : 1; }
@@ -133,10 +132,13 @@ void for_each_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& arr
     }
   };
   const Count together = tile.positions_outermost ? std::ssize(slices) : counts.depths;
+  const std::vector<Range> all_images = cut(kernel.out.images.count, tile.images);
+  const std::vector<Range> all_rows = cut(kernel.out.rows.count, tile.rows);
+  const std::vector<Range> all_cols = cut(kernel.out.cols.count, tile.cols);
   for (const Range& run : cut(std::ssize(slices), together)) {
-    for (const Range& images : cut(kernel.out.images.count, tile.images)) {
-      for (const Range& rows : cut(kernel.out.rows.count, tile.rows)) {
-        for (const Range& cols : cut(kernel.out.cols.count, tile.cols)) {
+    for (const Range& images : all_images) {
+      for (const Range& rows : all_rows) {
+        for (const Range& cols : all_cols) {
           visit_slices(run, {images, rows, cols, {}});
         }
       }

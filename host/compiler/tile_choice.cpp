@@ -126,7 +126,8 @@ std::vector<TileChoice> useful_tiles(const Kernel& kernel, const Staged& staged,
 std::optional<TileChoice> TileChooser::choose(const Kernel& kernel, const Staged& staged,
                                               Bytes budget, bool paced) {
   paced = paced && !staged.any();
-  const auto [entry, is_new] = choices_for(kernel).try_emplace({staged, paced});
+  const auto [entry, is_new] = choices_for(kernel).try_emplace(
+      {{staged.inputs[0], staged.inputs[1], staged.weights, staged.output}, paced});
   if (is_new) {
     entry->second = useful_tiles(kernel, staged, paced, system_);
   }
@@ -146,7 +147,11 @@ TileChooser::Choices& TileChooser::choices_for(const Kernel& kernel) {
     Kernel form = kernel;
     form.layer = 0;
     form.inputs.clear();
-    choices = &by_form_[form];
+    const std::array sizes{form.in.bytes(), form.out.bytes(), form.out_offset, form.macs};
+    const auto [first, end] = forms_.equal_range(sizes);
+    const auto known =
+        std::find_if(first, end, [&](const auto& entry) { return entry.second.kernel == form; });
+    choices = &(known == end ? forms_.emplace(sizes, Form{form}) : known)->second.choices;
   }
   return *choices;
 }

@@ -26,12 +26,18 @@ class TileChooser {
 
  private:
   /// For each staging and pacing, the tiles that are the quickest under some budget.
-  using Choices = std::map<std::pair<Staged, bool>, std::vector<TileChoice>>;
+  using Choices = std::map<std::pair<std::array<Tier, 4>, bool>, std::vector<TileChoice>>;
+
+  /// Kernels that differ only in their layers and tensors.
+  struct Form {
+    Kernel kernel;
+    Choices choices;
+  };
 
   Choices& choices_for(const Kernel& kernel);
 
   const SystemSpec& system_;
-  std::map<Kernel, Choices> by_form_;
+  std::multimap<std::array<Count, 4>, Form> forms_;  // by a few of their sizes
   std::map<const Kernel*, Choices*> by_kernel_;
 };
 

@@ -15,7 +15,7 @@ struct Staged {
   Tier output = Tier::Sram;
 
   bool any() const { return *this != Staged{}; }
-  auto operator<=>(const Staged&) const = default;
+  bool operator==(const Staged&) const = default;
 };
 
 /// The staging buffers that a tile needs: two of each where one can fill while the other is used.

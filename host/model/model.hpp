@@ -27,7 +27,7 @@ struct Pair {
   Count x = 1;
 
   Count area() const { return y * x; }
-  auto operator<=>(const Pair&) const = default;
+  bool operator==(const Pair&) const = default;
 };
 
 /// Which input positions a convolution or a pool reads for each output position.
@@ -38,7 +38,7 @@ struct Window {
   Pair pad_before{0, 0};
   Pair pad_after{0, 0};
 
-  auto operator<=>(const Window&) const = default;
+  bool operator==(const Window&) const = default;
 };
 
 enum class Activation { None, Relu, Relu6, Leaky };

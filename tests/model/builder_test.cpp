@@ -99,8 +99,8 @@ TEST_CASE("a product of two activations has MACs and no weights") {
 TEST_CASE("a deconv uses each weight once at each input position") {
   Layer deconv{.op = Op::Deconv, .shape = {12, 16, 10}, .window = {{3, 3}, {2, 2}}, .groups = 2};
   const Model model = model_of({5, 7, 6}, deconv);
-  CHECK(model.weights() == 9 * 3 * 10);
-  CHECK(model.macs() == 270 * 35);
+  CHECK(model.weights() == 270);
+  CHECK(model.macs() == Count{270} * 5 * 7);
   deconv.shape.height = 13;
   CHECK_THAT(refusal({5, 7, 6}, deconv), Contains("cannot spread"));
 }
@@ -110,7 +110,7 @@ TEST_CASE("a view reshapes an input, and planes multiply a layer's work") {
   layer.views = {{5, 6, 2, 7}};
   const Model model = model_of({1, 1, 420}, layer);
   CHECK(model.layers[1].shape == Shape{3, 4, 4, 7});
-  CHECK(model.macs() == 7 * 12 * 72);
+  CHECK(model.macs() == Count{7} * 12 * 72);
   CHECK_THAT(refusal({1, 1, 421}, layer), Contains("cannot read 'input' (1 x 1 x 421) as 7 x 5"));
 }
 

@@ -53,8 +53,8 @@ struct Timing {
 
 TEST_CASE("a timed operator takes the cycles that its rule gives") {
   constexpr Shape kRows{1, 2048, 256};
-  constexpr Count kVectors = 2048 * 8;
-  constexpr Count kFold = 2048 * 10;
+  constexpr Count kVectors = kRows.width * 8;
+  constexpr Count kFold = kRows.width * 10;
   const auto along = [&](Op op, const std::string& function, Bytes constants = 0) {
     return Layer{
         .op = op, .shape = kRows, .views = {kRows}, .function = function, .constants = constants};
@@ -85,7 +85,7 @@ TEST_CASE("a timed operator takes the cycles that its rule gives") {
         .function = "concat"},
        2 * kVectors},
       {{.op = Op::Gather, .shape = kRows, .views = {{1, 1, 2048}}, .constants = kMiB},
-       kVectors + 2048 * 9},
+       kVectors + kRows.width * 9},
       {{.op = Op::MatMul, .views = {{12, 256, 64}, {12, 64, 256}}}, 50'331'648 / 1024},
       // A single row streams in one cycle, while the array loads the second operand.
       {{.op = Op::MatMul, .views = {{1, 1, 2048}, {1, 2048, 256}}}, kVectors},
@@ -93,7 +93,7 @@ TEST_CASE("a timed operator takes the cycles that its rule gives") {
         .shape = {64, 64, 64},
         .window = {{4, 4}, {2, 2}, {}, {1, 1}, {1, 1}},
         .views = {{32, 32, 64}}},
-       32 * 32 * 16 * 4},
+       Count{32} * 32 * 16 * 4},
   }));
   INFO(name_of(timing.layer.op) << " " << timing.layer.function);
   const Result result = run(edge_with({}), lone(timing.layer), kTimedOnce);
@@ -108,7 +108,7 @@ TEST_CASE("a deconv takes the time of its products even where their outputs are 
                             .window = {{5, 5}, {}, {}, {4, 4}, {4, 4}},
                             .views = {{16, 16, 256}}});
   const Result result = run(edge_with({}), model, kTimedOnce);
-  CHECK(result.macs == 16 * 16 * 25 * 256 * 256);
+  CHECK(result.macs == Count{16} * 16 * 25 * 256 * 256);
   CHECK(result.layers[0].mac_utilization == Approx(0.99).margin(0.01));
 }
 
@@ -126,7 +126,7 @@ TEST_CASE("a host layer delays its readers by its stated time") {
 TEST_CASE("a gather reads only its rows of a table in DRAM") {
   const Model model =
       lone({.op = Op::Gather, .shape = {1, 100, 512}, .views = {{1, 1, 100}}, .constants = kGiB});
-  CHECK(run(edge_with({}), model, kTimedOnce).chips[0].dram_bytes == 100 * 512);
+  CHECK(run(edge_with({}), model, kTimedOnce).chips[0].dram_bytes == Bytes{100} * 512);
 }
 
 TEST_CASE("a softmax reads its rows once from DRAM, or twice if they are long") {
@@ -135,8 +135,8 @@ TEST_CASE("a softmax reads its rows once from DRAM, or twice if they are long") 
     return run(edge_with({"chip.sram.size=64KiB"}), model, kTimedOnce).chips[0].dram_bytes;
   };
   // The input and the output are each stored and loaded once, and the table may be loaded too.
-  CHECK(dram_bytes({1, 1024, 1024}) / kKiB == 4 * 1024);
-  CHECK(dram_bytes({1, 4, 256 * 1024}) / kKiB == 5 * 1024);
+  CHECK(dram_bytes({1, 1024, 1024}) / kKiB == 4096);
+  CHECK(dram_bytes({1, 4, 256 * kKiB}) / kKiB == 5120);
 }
 
 TEST_CASE("the rtl engine names the operators that it cannot compute") {
@@ -163,7 +163,7 @@ TEST_CASE("a layer whose tensors are larger than the DRAM runs in a short progra
   const SystemSpec system = edge_with({});
   const Program program = emit(model, make_plan(model, system), system, 1).programs[0];
   // The accumulators cut it into 1,024 parts, and 32 MiB holds a quarter of its weights twice.
-  CHECK(program.size(Queue::Matrix) <= 1024 * 8);
+  CHECK(program.size(Queue::Matrix) <= Count{1024} * 8);
   CHECK(run(system, model, kTimedOnce).layers[0].mac_utilization > 0.99);
 }
 
