@@ -19,13 +19,13 @@ inline constexpr Count kMaxNodes = 100'000;
 inline constexpr Count kMaxTensors = 250'000;
 inline constexpr Count kMaxWork = 64 * kMiB;  // the nodes' names and attributes
 inline constexpr Count kMaxAttributes = 64;   // of a function
-inline constexpr Count kMaxProbedSteps = 1'000'000;
+inline constexpr Count kMaxProbedSteps = 500'000;
 inline constexpr int kMaxCallDepth = 32;
 inline constexpr Count kMaxRank = 16;
 
 // A constant past either of these is known by its shape alone.
 inline constexpr Count kMaxFoldedElements = 1'024;
-inline constexpr Count kFoldingBudget = Count{1} << 21;  // elements in all
+inline constexpr Count kFoldingBudget = Count{1} << 20;  // elements in all
 
 /// Something of which a file may use only so much.
 class Allowance {

@@ -105,10 +105,10 @@ std::set<std::string_view> weights_among(const Declarations& inputs,
 
 Declarations take_weights(Declarations& inputs, const onnx::GraphProto& graph) {
   const std::set<std::string_view> names = weights_among(inputs, graph);
-  const auto rest = std::ranges::stable_partition(
-      inputs, [&](const auto* input) { return !names.contains(input->name()); });
-  Declarations weights(rest.begin(), rest.end());
-  inputs.erase(rest.begin(), rest.end());
+  const auto is_weights = [&](const auto* input) { return names.contains(input->name()); };
+  Declarations weights;
+  std::ranges::copy_if(inputs, std::back_inserter(weights), is_weights);
+  std::erase_if(inputs, is_weights);
   return weights;
 }
 

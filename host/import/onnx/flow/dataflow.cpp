@@ -1,9 +1,17 @@
 #include "import/onnx/flow/dataflow.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace chiplane::onnx_import {
 namespace {
+
+bool is_always_a_layer(Kind kind) {
+  using enum Kind;
+  constexpr std::array kMayFold = {Constant,  Input,  Same,  Reshape, Transpose,
+                                   Pointwise, Reduce, Slice, Pad};
+  return std::ranges::find(kMayFold, kind) == kMayFold.end();
+}
 
 void advance_index(Dims& index, const Dims& dims) {
   for (std::size_t axis = dims.size(); axis-- > 0 && ++index[axis] == dims[axis];) {
@@ -32,6 +40,7 @@ Ref Dataflow::add(Tensor tensor) {
     tensor.kind = Kind::Constant;
     tensor.operands.clear();
   }
+  layers_.spend(is_always_a_layer(tensor.kind) ? 1 : 0);
   tensor.id = tensors_.size();
   tensor.origin = &origins_.back();
   return &tensors_.emplace_back(std::move(tensor));

@@ -5,6 +5,7 @@
 
 #include "import/onnx/flow/tensor.hpp"
 #include "import/onnx/limits.hpp"
+#include "model/shape_rules.hpp"
 
 namespace chiplane::onnx_import {
 
@@ -65,6 +66,7 @@ class Dataflow {
   std::vector<std::string> assumptions_;
   std::set<std::string> assumed_;
   Allowance room_{kMaxTensors, "tensors"};
+  Allowance layers_{kMaxLayers, "layers"};  // to refuse early; others may yet be folded
   Count folded_ = 0;
 };
 

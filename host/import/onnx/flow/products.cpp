@@ -98,7 +98,7 @@ Ref Dataflow::contract(Ref a, std::string_view a_axes, Ref b, std::string_view b
 
 Ref Dataflow::batched_product(Ref a, Ref b) {
   const Dims dims = {a->dims[0], a->dims[1], b->dims[2]};
-  if (!b->is_constant()) {
+  if (!b->is_constant() || dims[0] == 0) {
     return add({.kind = Kind::MatMul, .dims = dims, .operands = {a, b}});
   }
   if (dims[0] > 1) {

@@ -114,6 +114,8 @@ Operators arithmetic_operators() {
       {"Sqrt", unary("sqrt", [](Elements x) { return std::sqrt(x.a); })},
       {"Exp", unary("exp", [](Elements x) { return std::exp(x.a); })},
       {"Log", unary("log", [](Elements x) { return std::log(x.a); })},
+      {"Expm1", unary("expm1", [](Elements x) { return std::expm1(x.a); })},
+      {"Log1p", unary("log1p", [](Elements x) { return std::log1p(x.a); })},
       {"Erf", unary("erf", [](Elements x) { return std::erf(x.a); })},
       {"Sin", unary("sin")},
       {"Cos", unary("cos")},

@@ -17,7 +17,7 @@ Ref transposed_if(const Call& call, std::string_view flag, Ref x) {
 
 /// `alpha` and `beta` only change scales.
 Ref gemm(Call& call) {
-  Ref a = call.input(0, 2);
+  Ref a = call.input(0, 1);
   if (call.opset < 7 && a->rank() > 2) {  // as Caffe2 exported a layer after a pool
     a = call.flow.reshape(a, {a->dims[0], product(a->dims, 1, a->rank())});
   }
