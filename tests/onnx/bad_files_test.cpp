@@ -121,6 +121,8 @@ TEST_CASE("a broken graph is refused, with its node and the cause") {
   CHECK_THAT(refusal("Pad", {x, g.integers(Sizes(8, kHuge))}), Contains("2^40"));
   CHECK_THAT(refusal("Gather", {x, g.index(-2)}), Contains("out of range"));
   CHECK_THAT(refusal("Transpose", {x}, {list("perm", {0, 1, 1, 2})}), Contains("twice"));
+  CHECK_THAT(refusal("Concat", {g.index(1), x}, {whole("axis", 1)}),
+             Contains("cannot join [] and"));
   CHECK_THAT(refusal("Shape", {x}), Contains("computes nothing"));
 }
 

@@ -64,17 +64,17 @@ TEST_CASE("Einsum is a matrix product") {
   Graph g;
   g.node("Einsum", {g.input({1, 5, 4, 7}), g.input({1, 9, 4, 7}, "y")},
          {word("equation", "bihd, bjhd -> bhij")});
-  CHECK(g.load().macs() == 4 * 5 * 9 * 7);
+  CHECK(g.load().macs() == Count{4} * 5 * 9 * 7);
 }
 
 TEST_CASE("convolutions of one and three axes, and transposed ones, have their own counts") {
   Graph line;
   line.node("Conv", {line.input({1, 4, 20}), line.weights({6, 4, 5})}, {list("strides", {3})});
-  CHECK(line.load().macs() == 6 * 120);
+  CHECK(line.load().macs() == Count{6} * 120);
 
   Graph volume;
   volume.node("Conv", {volume.input({1, 2, 6, 7, 8}), volume.weights({5, 2, 3, 3, 3})});
-  CHECK(volume.load().macs() == 4 * 5 * 6 * 270);
+  CHECK(volume.load().macs() == Count{4} * 5 * 6 * 270);
   CHECK(volume.load().weights() == 270);
 
   Graph up;
@@ -82,7 +82,7 @@ TEST_CASE("convolutions of one and three axes, and transposed ones, have their o
           {whole("group", 2), list("strides", {2, 2}), list("pads", {1, 1, 1, 1}),
            list("output_padding", {1, 0})});
   CHECK(up.load().layers.back().shape == Shape{10, 13, 4});
-  CHECK(up.load().macs() == 35 * 108);
+  CHECK(up.load().macs() == Count{35} * 108);
 }
 
 TEST_CASE("quantised operators count as their float ones") {
@@ -102,7 +102,7 @@ TEST_CASE("quantised operators count as their float ones") {
   g.node("Mul", {g.node("Cast", {x}, {whole("to", 1)}), g.node("Mul", {scale, s})});
   const Model model = g.load();
   CHECK(outline(model) == "conv conv add concat avgpool dense dense");
-  CHECK(model.macs() == 16 * 108 + 16 * 16 + 40 + 10);
+  CHECK(model.macs() == Count{16} * 108 + Count{16} * 16 + 40 + 10);
   CHECK_THAT(audit(model), Contains("qlinearconv: dropped DequantizeLinear 'dequantizelinear'") &&
                                Contains("range is not timed"));
 }
@@ -123,8 +123,8 @@ TEST_CASE("ONNX Runtime's fused operators come apart") {
   const std::string normal = bert.contrib("SkipLayerNormalization", {mixed, rows, gain, gain});
   bert.contrib("BiasGelu", {bert.contrib("FusedMatMul", {normal, bert.weights({24, 24})}), gain});
   const Model model = bert.load();
-  CHECK(model.weights() == 24 * 96);
-  CHECK(model.macs() == 10 * 24 * 96 + 2 * 10 * 10 * 24);
+  CHECK(model.weights() == Count{24} * 96);
+  CHECK(model.macs() == Count{10} * 24 * 96 + Count{2} * 10 * 10 * 24);
   CHECK_THAT(outline(model), Catch::EndsWith("add norm:layer dense activate:gelu"));
 }
 
@@ -132,7 +132,7 @@ TEST_CASE("heads of queries may share their keys") {
   Graph g(23);
   const std::string cache = g.input({1, 2, 11, 8}, "cache");
   g.node("Attention", {g.input({1, 6, 5, 8}), cache, cache});
-  CHECK(g.load().macs() == 2 * 6 * 5 * 11 * 8);
+  CHECK(g.load().macs() == Count{2} * 6 * 5 * 11 * 8);
 }
 
 TEST_CASE("weights without data load, and are listed") {
@@ -144,14 +144,16 @@ TEST_CASE("weights without data load, and are listed") {
   x = g.conv(x, 5, 6);
   g.last_tensor().clear_raw_data();
   g.last_tensor().set_data_location(onnx::TensorProto::EXTERNAL);
-  g.node("Conv", {x, g.input({7, 6, 1, 1}, "given")});
+  x = g.node("Conv", {x, g.input({7, 6, 1, 1}, "given")});
+  g.declare("stripped", {8, 7, 1, 1});
+  g.node("Conv", {x, "stripped"});
   const Model model = g.load();
-  CHECK(model.weights() == 12 + 20 + 30 + 42);
+  CHECK(model.weights() == 12 + 20 + 30 + 42 + 56);
   CHECK(model.inputs().size() == 1);
-  CHECK_THAT(audit(model), Contains("ConstantOfShape") &&
-                               Contains("absent are known by their shapes: 'c2'") &&
-                               Contains("need not exist: 'c3'") && Contains("absent: 'given'") &&
-                               Contains("own weights are not used"));
+  CHECK_THAT(audit(model),
+             Contains("ConstantOfShape") && Contains("absent are known by their shapes: 'c2'") &&
+                 Contains("need not exist: 'c3'") && Contains("absent: 'given' and 'stripped'") &&
+                 Contains("own weights are not used"));
 }
 
 TEST_CASE("a huge constant is never made") {
@@ -159,6 +161,17 @@ TEST_CASE("a huge constant is never made") {
   g.node("MatMul", {g.input({1, 1'000'000}),
                     g.node("ConstantOfShape", {g.integers({1'000'000, 1'000'000})})});
   CHECK(g.load().weights() == 1'000'000'000'000);
+}
+
+TEST_CASE("a large image may be copied in short runs") {
+  Graph g;
+  g.conv(g.node("Transpose", {g.conv(g.input({1, 3, 6000, 5000}), 3, 2)},
+                {list("perm", {0, 1, 3, 2})}),
+         2, 1);
+  CHECK(g.load().macs() == Count{6000} * 5000 * 8);
+  g.node("Softmax", {g.node("Reshape", {"conv", g.integers({1, 2, 3000, 2, 5000})})},
+         {whole("axis", 3)});
+  CHECK_THAT(outline(g.load()), Contains("softmax"));
 }
 
 TEST_CASE("weights that two layers share are counted for each, and that is said") {

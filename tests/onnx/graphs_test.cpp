@@ -50,7 +50,7 @@ TEST_CASE("an empty cache is left out") {
       g.node("Concat", {g.input({1, "past", 8}, "cache"), g.input({1, 5, 8})}, {whole("axis", 1)});
   g.node("MatMul", {all, g.weights({8, 3})});
   CHECK(outline(g.load({{"workload.dims.past", "0"}})) == "dense");
-  CHECK(g.load({{"workload.dims.past", "2"}}).macs() == 7 * 24);
+  CHECK(g.load({{"workload.dims.past", "2"}}).macs() == Count{7} * 24);
 }
 
 TEST_CASE("arithmetic on shapes is folded") {

@@ -50,15 +50,15 @@ void assume_about(Dataflow& flow, std::string_view what, const std::vector<std::
   }
 }
 
-void assume_about_data(const onnx::GraphProto& graph, const Declarations& weight_inputs,
+void assume_about_data(const onnx::GraphProto& graph, const Declarations& declared_weights,
                        Dataflow& flow) {
   std::vector<std::string> given;
-  for (const auto* input : weight_inputs) {
+  for (const auto* input : declared_weights) {
     given.push_back(quote(input->name()));
   }
-  assume_about(flow,
-               "Graph inputs that are used as weights are taken to be weights whose data is absent",
-               given);
+  assume_about(
+      flow, "Tensors that are only declared, but used as weights, are weights whose data is absent",
+      given);
 
   std::vector<std::string> external;
   std::vector<std::string> absent;
@@ -139,7 +139,8 @@ Dataflow translate(const ModelFile& file, const WorkloadOptions& options) {
   Scope scope{.opset = checked_opset(file.proto(), flow)};
 
   Declarations inputs = free_inputs(graph, flow);
-  const Declarations weights = take_weights(inputs, graph);
+  Declarations weights = take_weights(inputs, graph);
+  std::ranges::copy(undefined_weights(graph), std::back_inserter(weights));
   const Dimensions dimensions(graph, inputs, options, flow);
   Interpreter interpreter(file, options, dimensions, flow);
   interpreter.check(graph);

@@ -112,4 +112,33 @@ Declarations take_weights(Declarations& inputs, const onnx::GraphProto& graph) {
   return weights;
 }
 
+Declarations undefined_weights(const onnx::GraphProto& graph) {
+  if (graph.value_info().empty()) {
+    return {};
+  }
+  WeightUses uses = weight_uses(graph);
+  uses.parameters.merge(uses.factors);
+  for (const auto& input : graph.input()) {
+    uses.parameters.erase(input.name());
+  }
+  for (const auto& tensor : graph.initializer()) {
+    uses.parameters.erase(tensor.name());
+  }
+  for (const auto& sparse : graph.sparse_initializer()) {
+    uses.parameters.erase(sparse.values().name());
+  }
+  for (const auto& node : graph.node()) {
+    for (const std::string& output : node.output()) {
+      uses.parameters.erase(output);
+    }
+  }
+  Declarations weights;
+  for (const auto& declared : graph.value_info()) {
+    if (!declared.name().empty() && uses.parameters.erase(declared.name()) > 0) {
+      weights.push_back(&declared);
+    }
+  }
+  return weights;
+}
+
 }  // namespace chiplane::onnx_import

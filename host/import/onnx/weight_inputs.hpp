@@ -12,4 +12,7 @@ using Declarations = std::vector<const onnx::ValueInfoProto*>;
 /// exported without its data.
 Declarations take_weights(Declarations& inputs, const onnx::GraphProto& graph);
 
+/// Parameters that nothing defines, but whose shapes a stripped file still declares.
+Declarations undefined_weights(const onnx::GraphProto& graph);
+
 }  // namespace chiplane::onnx_import

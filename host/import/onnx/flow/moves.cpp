@@ -55,12 +55,12 @@ Ref Dataflow::slice(Ref x, std::size_t axis, Count start, Count count, Count ste
 }
 
 Ref Dataflow::concat(Refs parts, std::size_t axis) {
-  Dims dims = with_size(parts.front()->dims, axis, 0);
+  Dims dims = parts.front()->dims;
   Count size = 0;
   for (const Ref part : parts) {
-    if (part->rank() != dims.size() || with_size(part->dims, axis, 0) != dims) {
-      refuse("cannot join {} and {} along axis {}", shown(parts.front()->dims), shown(part->dims),
-             axis);
+    if (axis >= dims.size() || part->rank() != dims.size() ||
+        with_size(part->dims, axis, dims[axis]) != dims) {
+      refuse("cannot join {} and {} along axis {}", shown(dims), shown(part->dims), axis);
     }
     size += part->dims[axis];
   }

@@ -88,7 +88,17 @@ Shape Draft::as_rows(const Placed& tensor, Count channels) const {
   if (own.elements() % channels != 0) {
     throw MixedSamples();
   }
-  return own.channels == channels ? own : Shape{own.elements() / channels, 1, channels};
+  if (own.channels == channels) {
+    return own;
+  }
+  Shape rows{own.elements() / channels, 1, channels};
+  // Positions that are too many for one axis are shared with another.
+  for (Count factor = 2; rows.height > kMaxDimension && factor <= kMaxWindow; ++factor) {
+    for (; rows.height > kMaxDimension && rows.height % factor == 0; rows.height /= factor) {
+      rows.width *= factor;
+    }
+  }
+  return rows;
 }
 
 LayerId Draft::append(Layer layer, const Origin* origin) {
