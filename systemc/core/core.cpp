@@ -11,12 +11,12 @@ Bytes CoreSetup::payload(Queue queue, const Transfer& transfer) const {
   return (transfer.peer == kHost ? system.host_link : system.link).payload;
 }
 
-Count CoreSetup::train(Queue queue) const {
-  Count packets = 0;
+Bytes CoreSetup::train_bytes(Queue queue) const {
+  Bytes bytes = 0;
   for (const Transfer& transfer : program().transfers[queue]) {
-    packets += ceil_div(transfer.remote.bytes(), payload(queue, transfer));
+    bytes += transfer.remote.bytes();
   }
-  return std::max<Count>(1, ceil_div(packets, engine.resolution.trains));
+  return bytes / engine.resolution.trains;
 }
 
 Packet CoreSetup::header(Queue queue, Count number, Packet::Kind kind) const {

@@ -93,6 +93,10 @@ Cycles Outlet::first_after(Cycles time) const {
 Passage Outlet::send(Packet packet, Cycles time) {
   sc_assert(has_credit(time));
   credits_ -= packet.packets;
+  if (credits_ < 0) {
+    packet.passage.last =
+        std::max(packet.passage.last, time + (packet.packets - 1) * round_ / window_);
+  }
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay = to_time(time - kernel_now());
   link_->nb_transport_fw(packet, phase, delay);
@@ -103,6 +107,7 @@ tlm::tlm_sync_enum Outlet::nb_transport_bw(Packet& packet, tlm::tlm_phase& /*pha
                                            sc_core::sc_time& /*delay*/) {
   Credits credits{packet.passage, packet.packets, returned_};
   returned_ += credits.count;
+  round_ = credits.count > 1 ? credits.passage.each : round_;
   credits.passage.last = time_of(credits, credits.count - 1);
   const Cycles first = credits.passage.first;
   returning_.insert(std::ranges::partition_point(

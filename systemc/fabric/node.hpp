@@ -86,6 +86,7 @@ class Outlet : public CreditTransport {
   Count window_ = 0;
   Count credits_ = 0;  // negative while it has borrowed some
   Count returned_ = 0;
+  Cycles round_ = 0;  // of the last train's credits
   Fifo<Credits> returning_;        // in the order in which they begin to arrive
   std::optional<Cycles> awaited_;  // the last answer of `credit_due`, unless there was a credit
 };

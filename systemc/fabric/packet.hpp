@@ -34,11 +34,11 @@ struct Packet {
   Bytes size() const { return std::ssize(data) + blank; }
   bool ends_transfer() const { return offset + size() == region.bytes(); }
 
-  /// Stands for up to `most` packets of the transfer from `offset` on. The transfer's last packet
+  /// Stands for the transfer's packets from `offset` on: one, or as many as fit in `most`. The last
   /// travels alone: a train may borrow credits, and that packet waits until they are repaid.
-  void form_train(Bytes payload, Count most) {
+  void form_train(Bytes payload, Bytes most) {
     const Bytes left = region.bytes() - offset;
-    packets = std::clamp<Count>((left - 1) / payload, 1, most);
+    packets = std::max<Count>(1, std::min(left - 1, most) / payload);
     blank = std::min(left, packets * payload);
   }
 };

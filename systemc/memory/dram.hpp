@@ -13,7 +13,7 @@ class Dram : public Memory {
   static constexpr Bytes kPacketBytes = 256;
 
   Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
-       std::span<std::uint8_t> bytes, Count train = 1);
+       std::span<std::uint8_t> bytes, Bytes train_bytes = 0);
 
   Bytes bytes_moved() const { return bytes_moved_; }
   double busy_cycles() const { return bus_.busy_cycles(); }

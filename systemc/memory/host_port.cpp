@@ -3,8 +3,8 @@
 namespace chiplane {
 
 HostPort::HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes,
-                   Count train)
-    : Memory(name, memory.bytes, packet_bytes, train), memory_(memory) {}
+                   Bytes train_bytes)
+    : Memory(name, memory.bytes, packet_bytes, train_bytes), memory_(memory) {}
 
 bool HostPort::can_read(const Packet& request) {
   return memory_.readable_from(request.region.address) != kNever;

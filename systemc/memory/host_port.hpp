@@ -9,7 +9,7 @@ namespace chiplane {
 class HostPort : public Memory {
  public:
   HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes,
-           Count train = 1);
+           Bytes train_bytes = 0);
 
  private:
   bool can_read(const Packet& request) override;

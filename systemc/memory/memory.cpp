@@ -7,8 +7,8 @@
 namespace chiplane {
 
 Memory::Memory(const sc_core::sc_module_name& name, std::span<std::uint8_t> bytes,
-               Bytes packet_bytes, Count train)
-    : Node(name), bytes_(bytes), packet_bytes_(packet_bytes), train_(train) {}
+               Bytes packet_bytes, Bytes train_bytes)
+    : Node(name), bytes_(bytes), packet_bytes_(packet_bytes), train_bytes_(train_bytes) {}
 
 void Memory::step(Cycles now) {
   while (const Packet* packet = in.front(now)) {
@@ -51,7 +51,7 @@ void Memory::read(const Packet& request, Cycles now) {
                  .region = request.region,
                  .offset = offset};
     if (bytes_.empty()) {
-      reply.form_train(packet_bytes_, train_);
+      reply.form_train(packet_bytes_, train_bytes_);
     } else {
       reply.data.resize(std::min(packet_bytes_, total - offset));
     }

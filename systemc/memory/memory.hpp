@@ -8,7 +8,7 @@ namespace chiplane {
 
 /// Storage at the far end of a pair of links. It writes the data that it is sent, and answers each
 /// request with packets of at most `packet_bytes`, all in the order of arrival. Given no `bytes`,
-/// it only takes the time, and answers in trains of up to `train` packets.
+/// it only takes the time, and answers in trains of up to `train_bytes`.
 class Memory : public Node {
  public:
   Inlet in{*this};
@@ -16,7 +16,7 @@ class Memory : public Node {
 
  protected:
   Memory(const sc_core::sc_module_name& name, std::span<std::uint8_t> bytes, Bytes packet_bytes,
-         Count train);
+         Bytes train_bytes);
 
   /// False while what `request` asks for waits for data that is still to come.
   virtual bool can_read(const Packet& /*request*/) { return true; }
@@ -33,7 +33,7 @@ class Memory : public Node {
 
   std::span<std::uint8_t> bytes_;
   Bytes packet_bytes_;
-  Count train_;
+  Bytes train_bytes_;
   Fifo<Packet> requests_;
   Fifo<Packet> replies_;
 };

@@ -11,7 +11,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemo
       system_(setup.system),
       program_(setup.program()),
       router_("router", setup.chip),
-      host_("host", host, system_.host_link.payload, setup.train(Queue::Receive)),
+      host_("host", host, system_.host_link.payload, setup.train_bytes(Queue::Receive)),
       from_host_(&lay(system_.host_link, host_.out, router_.from_host)),
       to_host_(&lay(system_.host_link, router_.to_host, host_.in)) {
   if (program_.empty()) {
@@ -39,7 +39,7 @@ void Chip::add_dram(const CoreSetup& setup, const DramSpec& spec) {
     }
   }
   Dram& dram =
-      dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, setup.train(Queue::Load));
+      dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, setup.train_bytes(Queue::Load));
   lay_port(Dram::kPacketBytes, core_->to_dram.outlet, dram.in);
   lay_port(Dram::kPacketBytes, dram.out, core_->from_dram);
 }

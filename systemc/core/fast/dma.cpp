@@ -30,7 +30,7 @@ double Dma::pace_to_end_at(Cycles end, Cycles now) const {
 
 OutboundDma::OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer,
                          PacketQueue& port)
-    : Dma(queue, setup, sequencer), port_(port), train_(setup.train(queue)) {}
+    : Dma(queue, setup, sequencer), port_(port), train_bytes_(setup.train_bytes(queue)) {}
 
 void OutboundDma::settle(Cycles now) {
   if (sequencer_.next_begin(queue_) == now) {
@@ -77,7 +77,7 @@ void OutboundDma::read_next_packet() {
 
 void OutboundDma::hand_over(Cycles now) {
   while (next_.offset < bytes_ && std::min(next_.offset + payload_, bytes_) <= read_) {
-    next_.form_train(payload_, train_);
+    next_.form_train(payload_, train_bytes_);
     const Bytes end = next_.offset + next_.size();
     port_.push(next_, ceil_div(std::max<Bytes>(0, end - read_), word_bytes_));
     next_.offset = end;

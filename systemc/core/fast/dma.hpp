@@ -48,7 +48,7 @@ class OutboundDma : public Dma {
   void hand_over(Cycles now);
 
   PacketQueue& port_;
-  Count train_;
+  Bytes train_bytes_;
   Packet next_;  // its offset is that of the first byte not handed over
   Bytes address_ = 0;
   Bytes bytes_ = 0;
