@@ -23,8 +23,8 @@ namespace {
 constexpr Count kMostInferences = 10'000;
 
 /// The engines to run, in order.
-std::vector<Engine::Kind> engines_of(const Arguments& arguments) {
-  using enum Engine::Kind;
+std::vector<Engine> engines_of(const Arguments& arguments) {
+  using enum Engine;
   const std::string name = arguments.has("--engine") ? arguments.text("--engine") : "rtl";
   if (name == "fast" && arguments.has("--waves")) {
     throw InputError("--waves records the RTL, so it needs --engine rtl or both");
@@ -91,7 +91,7 @@ Result run_with_progress(const SystemSpec& system, const Model& model, RunOption
 }
 
 void execute_run(const Arguments& arguments) {
-  const std::vector<Engine::Kind> engines = engines_of(arguments);
+  const std::vector<Engine> engines = engines_of(arguments);
   const std::vector<Override> overrides = arguments.overrides();
   const SystemSpec system = load_system(arguments.text("SYSTEM"), overrides);
   const Model model = load_workload(arguments.text("WORKLOAD"), overrides);
@@ -118,8 +118,8 @@ void execute_run(const Arguments& arguments) {
   }
   outputs.add_default(rendered_by([](const auto& what) { return text_report(what); }));
 
-  for (const Engine::Kind engine : engines) {
-    options.engine.kind = engine;
+  for (const Engine engine : engines) {
+    options.engine = engine;
     results.push_back(arguments.has("--quiet") ? run(system, model, options)
                                                : run_with_progress(system, model, options));
   }

@@ -89,8 +89,8 @@ Measurement simulate_and_verify(const SystemSpec& system, const Model& model, co
 }  // namespace
 
 Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
-  const Engine& engine = options.engine;
-  if (engine.is_rtl()) {
+  const Engine engine = options.engine;
+  if (engine == Engine::Rtl) {
     require_rtl_support(model);
     check_size(model, options.inferences);
   }
@@ -101,15 +101,15 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
 
-  const Measurement measured = engine.is_rtl()
+  const Measurement measured = engine == Engine::Rtl
                                    ? simulate_and_verify(system, model, plan, job, options)
                                    : simulate(engine, system, job, options.control);
   verify_accounts(model, measured);
 
   Result result = summarise(system, model, plan, job, measured);
-  result.engine = engine.name();
+  result.engine = name_of(engine);
   result.seed = options.seed;
-  if (engine.is_rtl()) {
+  if (engine == Engine::Rtl) {
     result.output_digest = digest_of(measured.outputs);
   }
   return result;

@@ -10,7 +10,7 @@ namespace chiplane {
 struct RunOptions {
   Count inferences = 4;
   std::uint64_t seed = 1;
-  Engine engine;
+  Engine engine = Engine::Rtl;
   RunControl control;
 };
 

@@ -11,14 +11,6 @@ Bytes CoreSetup::payload(Queue queue, const Transfer& transfer) const {
   return (transfer.peer == kHost ? system.host_link : system.link).payload;
 }
 
-Bytes CoreSetup::train_bytes(Queue queue) const {
-  Bytes bytes = 0;
-  for (const Transfer& transfer : program().transfers[queue]) {
-    bytes += transfer.remote.bytes();
-  }
-  return bytes / engine.resolution.trains;
-}
-
 Packet CoreSetup::header(Queue queue, Count number, Packet::Kind kind) const {
   const Transfer& transfer = program().transfer(queue, number);
   Packet packet{.kind = kind,

@@ -34,8 +34,6 @@ struct CoreSetup {
   const Program& program() const { return job.programs[chip]; }
   /// The largest payload of a packet of this transfer.
   Bytes payload(Queue queue, const Transfer& transfer) const;
-  /// The most that travels as one train, for the transfers of `queue`.
-  Bytes train_bytes(Queue queue) const;
   /// What every packet of a transfer starts from. Transfers are numbered through the whole run.
   Packet header(Queue queue, Count number, Packet::Kind kind) const;
 };

@@ -1,6 +1,7 @@
 #include "platform/chip.hpp"
 
 #include "core/fast/fast_core.hpp"
+#include "core/fast/resolution.hpp"
 #include "core/rtl_core.hpp"
 #include "spec/core_shape.hpp"
 
@@ -11,13 +12,13 @@ Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemo
       system_(setup.system),
       program_(setup.program()),
       router_("router", setup.chip),
-      host_("host", host, system_.host_link.payload, setup.train_bytes(Queue::Receive)),
+      host_("host", host, system_.host_link.payload, fast::train_bytes(program_, Queue::Receive)),
       from_host_(&lay(system_.host_link, host_.out, router_.from_host)),
       to_host_(&lay(system_.host_link, router_.to_host, host_.in)) {
   if (program_.empty()) {
     return;
   }
-  if (setup.engine.is_rtl()) {
+  if (setup.engine == Engine::Rtl) {
     core_ = std::make_unique<RtlCore>("core", setup);
   } else {
     core_ = std::make_unique<fast::FastCore>("core", setup);
@@ -32,14 +33,14 @@ Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemo
 }
 
 void Chip::add_dram(const CoreSetup& setup, const DramSpec& spec) {
-  if (setup.engine.is_rtl()) {
+  if (setup.engine == Engine::Rtl) {
     dram_bytes_.resize(program_.dram_extent);
     for (const Segment& segment : setup.job.data.chips[setup.chip].dram) {
       std::copy(segment.bytes.begin(), segment.bytes.end(), dram_bytes_.begin() + segment.address);
     }
   }
-  Dram& dram =
-      dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, setup.train_bytes(Queue::Load));
+  Dram& dram = dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_,
+                             fast::train_bytes(program_, Queue::Load));
   lay_port(Dram::kPacketBytes, core_->to_dram.outlet, dram.in);
   lay_port(Dram::kPacketBytes, dram.out, core_->from_dram);
 }

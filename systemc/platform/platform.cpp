@@ -95,7 +95,7 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
 
 }  // namespace
 
-Measurement run_platform(const Engine& engine, const SystemSpec& system, const Job& job,
+Measurement run_platform(Engine engine, const SystemSpec& system, const Job& job,
                          const std::filesystem::path& library, const RunControl& control) {
   Measurement measurement;
   elaborate([&] {

@@ -25,10 +25,10 @@ void serialize(Archive& archive, Measurement& measurement) {
   archive(start, output_times, chips, layer_cycles, signatures, outputs);
 }
 
-Measurement simulate(const Engine& engine, const SystemSpec& system, const Job& job,
+Measurement simulate(Engine engine, const SystemSpec& system, const Job& job,
                      const RunControl& control) {
   const std::filesystem::path library =
-      engine.is_rtl()
+      engine == Engine::Rtl
           ? core_library(core_shape(system.chip), control.waves.has_value(), control.on_notice)
           : "";
 

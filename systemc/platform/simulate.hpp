@@ -10,7 +10,7 @@ namespace chiplane {
 
 /// Runs `job`, which needs its data under rtl. SystemC elaborates only once a process, so each call
 /// forks. Throws `SimulationError` on a failed assertion or a deadlock.
-Measurement simulate(const Engine& engine, const SystemSpec& system, const Job& job,
+Measurement simulate(Engine engine, const SystemSpec& system, const Job& job,
                      const RunControl& control);
 
 }  // namespace chiplane

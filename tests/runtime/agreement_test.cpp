@@ -44,8 +44,8 @@ void check_agreement(int cases, Count scale) {
   for (int seed = 0; seed < cases; ++seed) {
     const RandomPair pair(2'000'000 + seed, scale);
     INFO(pair.description);
-    const Result rtl = pair.run_under(Engine::Kind::Rtl);
-    const Result fast = pair.run_under(Engine::Kind::Fast);
+    const Result rtl = pair.run_under(Engine::Rtl);
+    const Result fast = pair.run_under(Engine::Fast);
     check_same_traffic(rtl, fast);
 
     const Disagreement apart(rtl, fast);
@@ -68,7 +68,7 @@ TEST_CASE("with no bank in dispute, fast gives the RTL's very cycles") {
   const Model model = model_of("{input: [100, 70], layers: [{op: dense, out: 45}]}");
   const SystemSpec system = edge_with({GENERATE("host_link.width=16", "host_link.credits=1")});
   const Result rtl = run(system, model, {.inferences = 1});
-  const Result fast = run(system, model, {.inferences = 1, .engine = {Engine::Kind::Fast}});
+  const Result fast = run(system, model, {.inferences = 1, .engine = Engine::Fast});
   REQUIRE(rtl.chips[0].cycles[CycleClass::SramConflict] == 0);
   CHECK(fast.total_cycles == rtl.total_cycles);
   CHECK(fast.chips[0].cycles.cycles == rtl.chips[0].cycles.cycles);
@@ -82,7 +82,7 @@ TEST_CASE("fast moves 4 GiB over a starved link at the pace of its credits") {
                      "mapping.cuts=[big]"}),
           model_of("{input: [8192, 8192, 1], layers: [{name: big, op: dense, out: 64}, "
                    "{op: dense, out: 1}]}"),
-          {.inferences = 1, .engine = {Engine::Kind::Fast}});
+          {.inferences = 1, .engine = Engine::Fast});
   CHECK(result.links[0].payload_bytes == 4 * kGiB);
   const double rounds = real(4 * kGiB) / 512;
   const Cycles once_it_flows = result.total_cycles - result.chips[1].cycles[CycleClass::Upstream];

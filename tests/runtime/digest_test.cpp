@@ -36,7 +36,7 @@ Result run_preset(const std::string& name, Count inferences, const Settings& set
   const Model model = load_workload(name, overrides_of(settings));
   Result rtl = run(edge_with({}), model, {.inferences = inferences});
   const Disagreement apart(
-      rtl, run(edge_with({}), model, {.inferences = inferences, .engine = {Engine::Kind::Fast}}));
+      rtl, run(edge_with({}), model, {.inferences = inferences, .engine = Engine::Fast}));
   CHECK(apart.total <= 0.01);
   CHECK(apart.worst_class <= 0.02);
   return rtl;

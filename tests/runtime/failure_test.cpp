@@ -25,7 +25,7 @@ struct Compiled {
   Compiled() { add_data(job, model, parameters, plan, system, inputs); }
 
   void run() const {
-    const Measurement measured = simulate({}, system, job, {});
+    const Measurement measured = simulate(Engine::Rtl, system, job, {});
     Verifier(model, parameters, inputs).verify(measured);
     verify_accounts(model, measured);
   }

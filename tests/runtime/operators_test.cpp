@@ -34,7 +34,7 @@ SystemSpec system_with_room(const Model& model, Settings& settings) {
   return edge_with(settings);
 }
 
-const RunOptions kTimedOnce{.inferences = 1, .engine = {Engine::Kind::Fast}};
+const RunOptions kTimedOnce{.inferences = 1, .engine = Engine::Fast};
 
 /// A layer with an input of its own for each of its views.
 Model lone(Layer layer) {
@@ -210,7 +210,7 @@ layers:
 )");
   const SystemSpec system =
       edge_with({"chips=3", "chip.sram.size=192KiB", "mapping.cuts=[first_end,second_end]"});
-  const Result timed = run(system, model, {.inferences = 8, .engine = {Engine::Kind::Fast}});
+  const Result timed = run(system, model, {.inferences = 8, .engine = Engine::Fast});
   // Two chips that took turns would use their arrays less than half the time.
   CHECK(timed.mac_utilization > 0.6);
   CHECK(run(system, model, {.inferences = 2}).verified());
@@ -223,7 +223,7 @@ TEST_CASE("random graphs of timed operators run on random systems") {
   Settings settings = random.system(model);
   const SystemSpec system = system_with_room(model, settings);
   INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
-  const Result result = run(system, model, {.inferences = 3, .engine = {Engine::Kind::Fast}});
+  const Result result = run(system, model, {.inferences = 3, .engine = Engine::Fast});
   CHECK(std::ranges::all_of(result.layers, [](const LayerResult& layer) {
     return layer.mac_utilization <= 1 && (layer.cycles > 0 || layer.op == "host");
   }));

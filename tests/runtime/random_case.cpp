@@ -147,9 +147,9 @@ RandomPair::RandomPair(std::uint64_t seed, Count scale) {
   description = fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set "));
 }
 
-Result RandomPair::run_under(Engine::Kind engine) const {
+Result RandomPair::run_under(Engine engine) const {
   RunOptions chosen = options;
-  chosen.engine.kind = engine;
+  chosen.engine = engine;
   return run(system, model, chosen);
 }
 

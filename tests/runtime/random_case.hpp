@@ -41,7 +41,7 @@ struct RandomPair {
   /// If the drawn SRAM is too small, takes the advice of the message, which must then work.
   explicit RandomPair(std::uint64_t seed, Count scale = 1);
 
-  Result run_under(Engine::Kind engine) const;
+  Result run_under(Engine engine) const;
 
   Model model;
   SystemSpec system;

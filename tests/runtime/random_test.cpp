@@ -10,7 +10,7 @@ TEST_CASE("random networks verify on random systems") {
   const RandomPair pair(GENERATE(range(0, random_cases(200))));
   INFO(pair.description);
 
-  const Result result = pair.run_under(Engine::Kind::Rtl);
+  const Result result = pair.run_under(Engine::Rtl);
   CHECK(result.verified());
   CHECK(result.mac_utilization <= 1);
   for (const ChipResult& chip : result.chips) {
@@ -23,7 +23,7 @@ TEST_CASE("random networks verify on random systems") {
 }
 
 TEST_CASE("stepping one cycle at a time gives the same JSON as running ahead") {
-  const Engine::Kind engine = GENERATE(Engine::Kind::Rtl, Engine::Kind::Fast);
+  const Engine engine = GENERATE(Engine::Rtl, Engine::Fast);
   RandomPair pair(1'000'000 + GENERATE(range(0, random_cases(40))));
   INFO(pair.description);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/fast/resolution.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 
@@ -30,7 +31,9 @@ double Dma::pace_to_end_at(Cycles end, Cycles now) const {
 
 OutboundDma::OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer,
                          PacketQueue& port)
-    : Dma(queue, setup, sequencer), port_(port), train_bytes_(setup.train_bytes(queue)) {}
+    : Dma(queue, setup, sequencer),
+      port_(port),
+      train_bytes_(train_bytes(setup.program(), queue)) {}
 
 void OutboundDma::settle(Cycles now) {
   if (sequencer_.next_begin(queue_) == now) {

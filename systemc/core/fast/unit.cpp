@@ -1,5 +1,6 @@
 #include "core/fast/unit.hpp"
 
+#include "core/fast/resolution.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 
@@ -9,10 +10,9 @@ Unit::Unit(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
     : queue_(queue),
       program_(setup.program()),
       sequencer_(sequencer),
-      planning_{
-          .array = setup.system.chip.array,
-          .banks = BankMap(bank_bytes(setup.system.chip)),
-          .rounds = setup.engine.resolution.rounds / std::max<Count>(1, program_.size(queue))},
+      planning_{.array = setup.system.chip.array,
+                .banks = BankMap(bank_bytes(setup.system.chip)),
+                .rounds = rounds_of_an_instruction(program_, queue)},
       results_((queue == Queue::Matrix ? kMatrixDrain : kVectorDrain) - 1) {}
 
 Cycles Unit::update(Cycles cycles, Cycles now, Arbiter& reads, Arbiter& writes) {
