@@ -90,7 +90,7 @@ TEST_CASE("functions that never end, or double at each level, are refused") {
     for (int level = 0; level < 30; ++level) {
       define(level, level < 29 ? "F" + std::to_string(level + 1) : "Identity");
     }
-    CHECK_THAT(g.refusal(), Contains("more than 100000 nodes"));
+    CHECK_THAT(g.refusal(), Contains("more than 50000 nodes"));
   }
 }
 

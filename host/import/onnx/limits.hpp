@@ -15,7 +15,7 @@ inline constexpr int kMaxMessageDepth = 64;
 inline constexpr Bytes kMaxFieldSize = 16 * kKiB;  // of a name, a list or a small tensor's data
 
 // Of the graph, with its functions expanded.
-inline constexpr Count kMaxNodes = 100'000;
+inline constexpr Count kMaxNodes = 50'000;
 inline constexpr Count kMaxTensors = 250'000;
 inline constexpr Count kMaxWork = 64 * kMiB;  // the nodes' names and attributes
 inline constexpr Count kMaxAttributes = 64;   // of a function
