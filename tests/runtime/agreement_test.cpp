@@ -7,7 +7,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 
-#include "runtime/random_case.hpp"
+#include "runtime/random_pair.hpp"
 
 namespace chiplane {
 namespace {
@@ -38,14 +38,15 @@ void check_same_traffic(const Result& rtl, const Result& fast) {
   }
 }
 
-void check_agreement(int cases, Count scale) {
+void check_agreement(int cases, RandomPair (*draw)(std::uint64_t seed)) {
   std::vector<double> totals;
   std::vector<double> classes;
   for (int seed = 0; seed < cases; ++seed) {
-    const RandomPair pair(2'000'000 + seed, scale);
+    const RandomPair pair = draw(2'000'000 + seed);
     INFO(pair.description);
     const Result rtl = pair.run_under(Engine::Rtl);
     const Result fast = pair.run_under(Engine::Fast);
+    CHECK(rtl.verified());
     check_same_traffic(rtl, fast);
 
     const Disagreement apart(rtl, fast);
@@ -59,10 +60,18 @@ void check_agreement(int cases, Count scale) {
   print_distribution("worst class", classes);
 }
 
-TEST_CASE("fast agrees with rtl on small random pairs") { check_agreement(random_cases(500), 1); }
+TEST_CASE("fast agrees with rtl on small random pairs") {
+  check_agreement(random_cases(500), [](auto seed) { return RandomPair::network(seed); });
+}
+
+TEST_CASE("fast agrees with rtl on random graphs with views and several inputs") {
+  check_agreement(random_cases(100), [](auto seed) { return RandomPair::graph(seed, false); });
+}
 
 // These are too large to be followed tile by tile and packet by packet.
-TEST_CASE("fast agrees with rtl on large random pairs") { check_agreement(random_cases(30), 4); }
+TEST_CASE("fast agrees with rtl on large random pairs") {
+  check_agreement(random_cases(30), [](auto seed) { return RandomPair::network(seed, 4); });
+}
 
 TEST_CASE("with no bank in dispute, fast gives the RTL's very cycles") {
   const Model model = model_of("{input: [100, 70], layers: [{op: dense, out: 45}]}");

@@ -1,38 +1,16 @@
 // The operators that importers make, from the model to a finished run.
 
-#include <cstdlib>
-
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 #include "compiler/emit.hpp"
-#include "runtime/random_graph.hpp"
-#include "runtime/run.hpp"
+#include "model/builder.hpp"
+#include "runtime/random_pair.hpp"
 #include "spec/error.hpp"
 #include "support/refusal.hpp"
 
 namespace chiplane {
 namespace {
-
-int graphs(int usual) {
-  const char* wanted = std::getenv("CHIPLANE_RANDOM_CASES");
-  return wanted == nullptr ? usual : std::atoi(wanted);
-}
-
-/// Follows the advice of does-not-fit messages: for the SRAM, and then for the DRAM.
-SystemSpec system_with_room(const Model& model, Settings& settings) {
-  for (int tries = 0; tries < 2; ++tries) {
-    try {
-      make_plan(model, edge_with(settings));
-      break;
-    } catch (const FitError& error) {
-      const std::string message = error.what();
-      const std::size_t advice = message.find("with chip.") + std::size("with");
-      settings.push_back(message.substr(advice, message.find(';', advice) - advice));
-    }
-  }
-  return edge_with(settings);
-}
 
 const RunOptions kTimedOnce{.inferences = 1, .engine = Engine::Fast};
 
@@ -217,26 +195,12 @@ layers:
 }
 
 TEST_CASE("random graphs of timed operators run on random systems") {
-  const int seed = GENERATE(range(0, graphs(150)));
-  RandomGraph random(1'000'000 + seed, true);
-  const Model model = random.network();
-  Settings settings = random.system(model);
-  const SystemSpec system = system_with_room(model, settings);
-  INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
-  const Result result = run(system, model, {.inferences = 3, .engine = Engine::Fast});
+  const auto pair = RandomPair::graph(1'000'000 + GENERATE(range(0, random_cases(150))), true);
+  INFO(pair.description);
+  const Result result = pair.run_under(Engine::Fast);
   CHECK(std::ranges::all_of(result.layers, [](const LayerResult& layer) {
     return layer.mac_utilization <= 1 && (layer.cycles > 0 || layer.op == "host");
   }));
-}
-
-TEST_CASE("random graphs with views and several inputs verify on random systems") {
-  const int seed = GENERATE(range(0, graphs(80)));
-  RandomGraph random(seed, false);
-  const Model model = random.network();
-  Settings settings = random.system(model);
-  const SystemSpec system = system_with_room(model, settings);
-  INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
-  CHECK(run(system, model, {.inferences = 2}).verified());
 }
 
 /// The instructions whose operands or results lie outside the SRAM.
@@ -270,12 +234,9 @@ std::vector<int> host_writes(const Job& job) {
 }
 
 TEST_CASE("programs of timed operators stay in their memories and deliver each output once") {
-  const int seed = GENERATE(range(0, graphs(150)));
-  RandomGraph random(seed, true);
-  const Model model = random.network();
-  Settings settings = random.system(model);
-  const SystemSpec system = system_with_room(model, settings);
-  INFO(fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set ")));
+  const auto [model, system, options, description] =
+      RandomPair::graph(GENERATE(range(0, random_cases(150))), true);
+  INFO(description);
   const Job job = emit(model, make_plan(model, system), system, 1);
 
   const Bytes sram = system.chip.sram.size;

@@ -1,10 +1,7 @@
 #include "runtime/random_case.hpp"
 
-#include <cstdlib>
-
 #include <fmt/format.h>
 
-#include "compiler/plan.hpp"
 #include "model/builder.hpp"
 #include "spec/error.hpp"
 
@@ -129,33 +126,6 @@ std::string RandomCase::cuts(const Model& model, Count chips) {
     }
   }
   return fmt::format("[{}]", fmt::join(names, ","));
-}
-
-RandomPair::RandomPair(std::uint64_t seed, Count scale) {
-  RandomCase random(seed, scale);
-  model = random.network();
-  Settings settings = random.system(model);
-  options = {.inferences = random.between(1, 3), .seed = seed};
-  try {
-    make_plan(model, edge_with(settings));
-  } catch (const FitError& error) {
-    const std::string message = error.what();
-    const std::size_t advice = message.find("chip.sram.size=");
-    settings.push_back(message.substr(advice, message.find(';', advice) - advice));
-  }
-  system = edge_with(settings);
-  description = fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set "));
-}
-
-Result RandomPair::run_under(Engine engine) const {
-  RunOptions chosen = options;
-  chosen.engine = engine;
-  return run(system, model, chosen);
-}
-
-int random_cases(int usual) {
-  const char* wanted = std::getenv("CHIPLANE_RANDOM_CASES");
-  return wanted == nullptr ? usual : std::atoi(wanted);
 }
 
 }  // namespace chiplane

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "model/model.hpp"
-#include "runtime/run.hpp"
 #include "support/scenario.hpp"
 
 namespace chiplane {
@@ -35,21 +34,5 @@ class RandomCase {
   std::mt19937_64 engine_;
   Count scale_;
 };
-
-/// A network, and a system that it fits.
-struct RandomPair {
-  /// If the drawn SRAM is too small, takes the advice of the message, which must then work.
-  explicit RandomPair(std::uint64_t seed, Count scale = 1);
-
-  Result run_under(Engine engine) const;
-
-  Model model;
-  SystemSpec system;
-  RunOptions options;
-  std::string description;
-};
-
-/// `CHIPLANE_RANDOM_CASES` asks for a longer search than CI has time for.
-int random_cases(int usual);
 
 }  // namespace chiplane

@@ -1,13 +1,13 @@
 #include <catch2/catch.hpp>
 
 #include "report/json.hpp"
-#include "runtime/random_case.hpp"
+#include "runtime/random_pair.hpp"
 
 namespace chiplane {
 namespace {
 
 TEST_CASE("random networks verify on random systems") {
-  const RandomPair pair(GENERATE(range(0, random_cases(200))));
+  const auto pair = RandomPair::network(GENERATE(range(0, random_cases(200))));
   INFO(pair.description);
 
   const Result result = pair.run_under(Engine::Rtl);
@@ -24,7 +24,7 @@ TEST_CASE("random networks verify on random systems") {
 
 TEST_CASE("stepping one cycle at a time gives the same JSON as running ahead") {
   const Engine engine = GENERATE(Engine::Rtl, Engine::Fast);
-  RandomPair pair(1'000'000 + GENERATE(range(0, random_cases(40))));
+  auto pair = RandomPair::network(1'000'000 + GENERATE(range(0, random_cases(40))));
   INFO(pair.description);
 
   const Result ahead = pair.run_under(engine);

@@ -1,0 +1,54 @@
+#include "runtime/random_pair.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "compiler/plan.hpp"
+#include "runtime/random_graph.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+
+RandomPair::RandomPair(std::uint64_t seed, Model drawn, Settings settings)
+    : model(std::move(drawn)),
+      options{.inferences = 1 + static_cast<Count>(seed % 3), .seed = seed} {
+  // The SRAM may be too small, and then the DRAM.
+  for (int tries = 0; tries < 2; ++tries) {
+    try {
+      make_plan(model, edge_with(settings));
+      break;
+    } catch (const FitError& error) {
+      const std::string message = error.what();
+      const std::size_t advice = message.find("with chip.") + std::size("with");
+      settings.push_back(message.substr(advice, message.find(';', advice) - advice));
+    }
+  }
+  system = edge_with(settings);
+  description = fmt::format("seed {}: --set {}", seed, fmt::join(settings, " --set "));
+}
+
+RandomPair RandomPair::network(std::uint64_t seed, Count scale) {
+  RandomCase random(seed, scale);
+  const Model drawn = random.network();
+  return {seed, drawn, random.system(drawn)};
+}
+
+RandomPair RandomPair::graph(std::uint64_t seed, bool timed_ops) {
+  RandomGraph random(seed, timed_ops);
+  const Model drawn = random.network();
+  return {seed, drawn, random.system(drawn)};
+}
+
+Result RandomPair::run_under(Engine engine) const {
+  RunOptions chosen = options;
+  chosen.engine = engine;
+  return run(system, model, chosen);
+}
+
+int random_cases(int usual) {
+  const char* wanted = std::getenv("CHIPLANE_RANDOM_CASES");
+  return wanted == nullptr ? usual : std::atoi(wanted);
+}
+
+}  // namespace chiplane

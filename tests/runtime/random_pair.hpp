@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/run.hpp"
+#include "support/scenario.hpp"
+
+namespace chiplane {
+
+/// A network from a seed, and a system that it fits. If the drawn memories are too small, it takes
+/// the advice of the message, which must then work.
+class RandomPair {
+ public:
+  /// See `RandomCase` and `RandomGraph`.
+  static RandomPair network(std::uint64_t seed, Count scale = 1);
+  static RandomPair graph(std::uint64_t seed, bool timed_ops);
+
+  Result run_under(Engine engine) const;
+
+  Model model;
+  SystemSpec system;
+  RunOptions options;
+  std::string description;
+
+ private:
+  RandomPair(std::uint64_t seed, Model drawn, Settings settings);
+};
+
+/// `CHIPLANE_RANDOM_CASES` asks for a longer search than CI has time for.
+int random_cases(int usual);
+
+}  // namespace chiplane
