@@ -96,7 +96,8 @@ TEST_CASE("fast moves 4 GiB over a starved link at the pace of its credits") {
   const double rounds = real(4 * kGiB) / 512;
   const Cycles once_it_flows = result.total_cycles - result.chips[1].cycles[CycleClass::Upstream];
   CHECK(real(once_it_flows) >= rounds * 1'016);
-  CHECK(real(once_it_flows) <= rounds * 1'050);
+  // Reading them back from DRAM takes 32 more, and multiplying them 16.
+  CHECK(real(once_it_flows) <= rounds * (1'030 + 32 + 16));
   CHECK(result.bottleneck.kind == "link");
 }
 
