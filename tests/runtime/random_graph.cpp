@@ -1,5 +1,7 @@
 #include "runtime/random_graph.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "spec/error.hpp"
