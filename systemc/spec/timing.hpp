@@ -26,6 +26,8 @@ inline constexpr Cycles kHoldDrain = 4;
 inline constexpr Cycles kVectorDrain = 7;
 /// What a send or a store takes beyond a cycle for each word.
 inline constexpr Cycles kOutboundDrain = 3;
+/// The beats that it can have read and not yet passed on.
+inline constexpr Count kOutboundPlaces = 4;
 /// The results that a unit can have on their way to the SRAM.
 inline constexpr Count kResultPlaces = 8;
 /// From the cycle in which a receive or a load takes its last beat to its retirement.

@@ -22,7 +22,6 @@ void Dma::move(Bytes address, Bytes bytes, Count beats) {
     return Touch{banks_.of(address + std::min(beat * each, bytes - each), each)};
   });
   lane_.begin(bursts_, bursts_.end_section());
-  moving_ = true;
 }
 
 double Dma::pace_to_end_at(Cycles end, Cycles now) const {
@@ -36,26 +35,12 @@ OutboundDma::OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequenc
       train_bytes_(train_bytes(setup.program(), queue)) {}
 
 void OutboundDma::settle(Cycles now) {
+  port_.flush(now);
   if (sequencer_.next_begin(queue_) == now) {
     begin(now);
-  } else if (!busy_ && port_.empty()) {
-    return;
-  }
-  port_.flush(now);
-  if (moving_ && lane_.done()) {
-    moving_ = false;
-    hand_over(now);
-  }
-  alarm_ = alarm_ == now ? kNever : alarm_;
-  if (busy_ && !moving_ && port_.empty() && alarm_ == kNever) {
-    read_next_packet();
-  }
-
-  pace_ = port_.empty() ? 1 : 0;
-  if (moving_ && behind_train_ && port_.empty()) {
-    // The packets of a train leave as their borrowed credits are repaid.
-    const Cycles repaid = port_.outlet.credit_due(now);
-    pace_ = repaid == kNever ? 1 : pace_to_end_at(repaid, now);
+  } else if (busy_) {
+    take(now);
+    read(now);
   }
 }
 
@@ -66,30 +51,58 @@ void OutboundDma::begin(Cycles now) {
   address_ = transfer.address;
   bytes_ = transfer.remote.bytes();
   payload_ = setup_.payload(queue_, transfer);
-  read_ = 0;
+  read_ = taken_ = 0;
   busy_ = true;
-  alarm_ = now + 1;  // the lane spends the cycle before each beat is taken
+  blocked_ = false;
+  alarm_ = now + 1;
 }
 
-void OutboundDma::read_next_packet() {
-  const Bytes end = std::min(bytes_, round_up(next_.offset + payload_, word_bytes_));
-  behind_train_ = read_ < next_.offset;
-  move(address_ + read_, end - read_, ceil_div(end - read_, word_bytes_));
-  read_ = end;
+void OutboundDma::take(Cycles now) {
+  const auto start_taking = [&] {
+    if (busy_ && port_.empty() && !last_beat_) {
+      // After a wait for a credit, the first beat is already at hand.
+      last_beat_ = now + ceil_div(packet_end() - taken_, word_bytes_) - (blocked_ ? 1 : 0);
+    }
+    blocked_ = !port_.empty();
+  };
+  start_taking();
+  if (!blocked_ && last_beat_ <= now && read_ == packet_end() && lane_.done()) {
+    hand_over(now);
+    start_taking();
+  }
+  alarm_ = last_beat_ && *last_beat_ > now ? *last_beat_ : kNever;
+}
+
+void OutboundDma::read(Cycles now) {
+  const Bytes end =
+      std::min(packet_end(), blocked_ ? taken_ + kOutboundPlaces * word_bytes_ : bytes_);
+  if (lane_.done() && read_ < end) {
+    move(address_ + read_, end - read_, ceil_div(end - read_, word_bytes_));
+    read_ = end;
+  }
+  // A train is read while it leaves, which it does as its borrowed credits are repaid.
+  const Cycles repaid = taken_ < next_.offset && !blocked_ ? port_.outlet.credit_due(now) : kNever;
+  pace_ = repaid == kNever ? 1 : pace_to_end_at(repaid, now);
 }
 
 void OutboundDma::hand_over(Cycles now) {
-  while (next_.offset < bytes_ && std::min(next_.offset + payload_, bytes_) <= read_) {
+  taken_ = read_;
+  last_beat_.reset();
+  while (next_.offset < bytes_ && packet_end() <= taken_) {
     next_.form_train(payload_, train_bytes_);
     const Bytes end = next_.offset + next_.size();
-    port_.push(next_, ceil_div(std::max<Bytes>(0, end - read_), word_bytes_));
+    port_.push(next_, ceil_div(std::max<Bytes>(0, end - taken_), word_bytes_));
     next_.offset = end;
   }
   port_.flush(now);
-  if (read_ == bytes_) {
+  if (taken_ == bytes_) {
     busy_ = false;
     sequencer_.retire(queue_, now + kOutboundDrain - 1);
   }
+}
+
+Bytes OutboundDma::packet_end() const {
+  return std::min(bytes_, round_up(next_.offset + payload_, word_bytes_));
 }
 
 InboundDma::InboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer, Inlet& port)

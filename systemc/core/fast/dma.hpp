@@ -27,15 +27,14 @@ class Dma {
   Lane lane_;
   double pace_ = 1;        // the most beats a cycle that its stream allows
   Cycles alarm_ = kNever;  // a cycle in which to settle, whatever the lane does
-  bool moving_ = false;    // until the end of the lane's work has been dealt with
 
  private:
   BankMap banks_;
   Bursts bursts_;
 };
 
-/// Runs sends or stores. It reads up to the end of the next packet, hands that over with the rest
-/// of its train, and stands while the port has a packet that waits for a credit.
+/// Runs sends or stores. Once the port has taken the beats of a packet, that is handed over with
+/// the rest of its train. While a packet waits there for a credit, only a few beats are read ahead.
 class OutboundDma : public Dma {
  public:
   OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer, PacketQueue& port);
@@ -44,8 +43,11 @@ class OutboundDma : public Dma {
 
  private:
   void begin(Cycles now);
-  void read_next_packet();
+  void take(Cycles now);
+  void read(Cycles now);
   void hand_over(Cycles now);
+  /// The end of the beat that completes the next packet.
+  Bytes packet_end() const;
 
   PacketQueue& port_;
   Bytes train_bytes_;
@@ -53,9 +55,11 @@ class OutboundDma : public Dma {
   Bytes address_ = 0;
   Bytes bytes_ = 0;
   Bytes payload_ = 0;
-  Bytes read_ = 0;  // by the time the lane is done
+  Bytes read_ = 0;                   // by the time the lane is done
+  Bytes taken_ = 0;                  // by the last hand-over
+  std::optional<Cycles> last_beat_;  // the earliest at which the next packet's can be taken
   bool busy_ = false;
-  bool behind_train_ = false;  // the lane reads what has already been handed over
+  bool blocked_ = false;
 };
 
 /// Runs receives or loads. It writes each packet as it comes, and retires transfers in order.
