@@ -40,6 +40,8 @@ void OutboundDma::settle(Cycles now) {
     begin(now);
   } else if (busy_) {
     take(now);
+  }
+  if (busy_) {
     read(now);
   }
 }
@@ -53,7 +55,7 @@ void OutboundDma::begin(Cycles now) {
   payload_ = setup_.payload(queue_, transfer);
   read_ = taken_ = 0;
   busy_ = true;
-  blocked_ = false;
+  blocked_ = !port_.empty();
   alarm_ = now + 1;
 }
 
@@ -66,7 +68,7 @@ void OutboundDma::take(Cycles now) {
     blocked_ = !port_.empty();
   };
   start_taking();
-  if (!blocked_ && last_beat_ <= now && read_ == packet_end() && lane_.done()) {
+  if (!blocked_ && last_beat_ <= now && read_ >= packet_end() && lane_.done()) {
     hand_over(now);
     start_taking();
   }
@@ -74,8 +76,9 @@ void OutboundDma::take(Cycles now) {
 }
 
 void OutboundDma::read(Cycles now) {
-  const Bytes end =
-      std::min(packet_end(), blocked_ ? taken_ + kOutboundPlaces * word_bytes_ : bytes_);
+  // Reads lead the port by a beat, or by a few when it stands.
+  const Bytes end = std::min({bytes_, packet_end() + word_bytes_,
+                              blocked_ ? taken_ + kOutboundPlaces * word_bytes_ : bytes_});
   if (lane_.done() && read_ < end) {
     move(address_ + read_, end - read_, ceil_div(end - read_, word_bytes_));
     read_ = end;
@@ -86,7 +89,7 @@ void OutboundDma::read(Cycles now) {
 }
 
 void OutboundDma::hand_over(Cycles now) {
-  taken_ = read_;
+  taken_ = packet_end();
   last_beat_.reset();
   while (next_.offset < bytes_ && packet_end() <= taken_) {
     next_.form_train(payload_, train_bytes_);
