@@ -11,7 +11,7 @@ std::vector<HostTask> host_tasks(const Model& model, Frequency clock) {
   for (LayerId id = kInput; id < model.layers.size(); ++id) {
     if (model.layers[id].op == Op::Host) {
       tasks.push_back({offset, model.input_bytes(id), model.output_bytes(id),
-                       to_cycles(model.layers[id].host_time, clock)});
+                       to_cycles(model.layers[id].host_time, clock), id});
       offset += model.input_bytes(id) + model.output_bytes(id);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "config/message.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
@@ -93,6 +94,28 @@ std::vector<Suspect> suspects_of(const SystemSpec& system, const Measurement& me
   return suspects;
 }
 
+/// The time that the user stated for the host's own layers, if it is more than `rival` cycles.
+std::optional<Bottleneck> blame_host_layers(const Model& model, const Measurement& measured,
+                                            double rival) {
+  Cycles all = 0;
+  LayerId longest = kInput;
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    if (model.layers[id].op == Op::Host) {
+      all += measured.layer_cycles[id];
+      longest = measured.layer_cycles[id] > measured.layer_cycles[longest] ? id : longest;
+    }
+  }
+  if (real(all) <= rival) {
+    return std::nullopt;
+  }
+  const Count inferences = std::ssize(measured.output_times);
+  return Bottleneck{
+      "host", fmt::format("The pace is set by the layers that run on the host, at their stated {} "
+                          "cycles an inference; the longest is {}, with {}.",
+                          all / inferences, config::quote(model.layers[longest].name),
+                          measured.layer_cycles[longest] / inferences)};
+}
+
 }  // namespace
 
 double busiest_resource_cycles(const Measurement& measured) {
@@ -100,8 +123,8 @@ double busiest_resource_cycles(const Measurement& measured) {
          real(std::ssize(measured.output_times));
 }
 
-Bottleneck find_bottleneck(const SystemSpec& system, const Measurement& measured,
-                           double interval_cycles) {
+Bottleneck find_bottleneck(const SystemSpec& system, const Model& model,
+                           const Measurement& measured, double interval_cycles) {
   const std::vector<Suspect> suspects = suspects_of(system, measured);
   const double inferences = real(std::ssize(measured.output_times));
   const auto percent = [&](const Suspect& suspect) {
@@ -117,7 +140,14 @@ Bottleneck find_bottleneck(const SystemSpec& system, const Measurement& measured
     cores += inferences == 1 ? suspect.occupied : 0;
   }
   const double explained = std::max(busiest.load(), cores);
-  if (explained >= kMostOfTheInterval * inferences * interval_cycles || awaited.awaited == 0) {
+  const double most = kMostOfTheInterval * inferences * interval_cycles;
+  if (explained < most) {
+    if (const auto host =
+            blame_host_layers(model, measured, std::max(explained, awaited.awaited / 2))) {
+      return *host;
+    }
+  }
+  if (explained >= most || awaited.awaited == 0) {
     return {busiest.kind,
             fmt::format("The pace is set by {}: {} for {:.0f}% of each interval.", busiest.name,
                         busiest.short_of_credits ? "its credits are all in use" : "it is busy",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/model.hpp"
 #include "runtime/result.hpp"
 #include "spec/measurement.hpp"
 
@@ -9,8 +10,8 @@ namespace chiplane {
 double busiest_resource_cycles(const Measurement& measured);
 
 /// What sets the pace: the resource that is busy for most of the interval or, if none is, the
-/// transfers that the cores wait for the longest.
-Bottleneck find_bottleneck(const SystemSpec& system, const Measurement& measured,
-                           double interval_cycles);
+/// transfers that the cores wait for the longest, which may be those of a layer on the host.
+Bottleneck find_bottleneck(const SystemSpec& system, const Model& model,
+                           const Measurement& measured, double interval_cycles);
 
 }  // namespace chiplane

@@ -49,54 +49,18 @@ Outlet::Outlet(Node& owner) : owner_(owner) { owner.outlets_.push_back(this); }
 
 void Outlet::connect(PacketTransport& link, Count credits) {
   link_.bind(link);
-  window_ = credits_ = credits;
+  credits_ = Credits(credits);
 }
 
 Cycles Outlet::credit_due(Cycles time) {
-  for (; !returning_.empty() && returning_.front().passage.last <= time; returning_.pop()) {
-    credits_ += returning_.front().count;
-  }
-  Cycles due = credits_ > 0 ? time : kNever;
-  Count owed = -credits_;
-  for (const Credits& credits : returning_) {
-    if (owed < 0 || credits.passage.first > time) {
-      break;
-    }
-    if (owed < credits.count) {
-      due = std::max(time, time_of(credits, owed));
-    }
-    owed -= credits.count;
-  }
+  const Cycles due = credits_.due(1, time);
   awaited_ = due == time ? std::nullopt : std::optional(due);
   return due;
 }
 
-// A train's credits come back evenly spaced. If it borrowed them, each would have gone round once
-// for every packet that it carried, so no more than a window of them come back in a round's time.
-Cycles Outlet::time_of(const Credits& credits, Count index) const {
-  const auto& [first, last, round] = credits.passage;
-  if (index == 0) {
-    return first;
-  }
-  const Count phase = credits.number % window_;
-  const double share = real(index) / real(credits.count - 1);
-  return first + std::max(static_cast<Cycles>(share * real(last - first)),
-                          (phase + index) * round / window_ - phase * round / window_);
-}
-
-Cycles Outlet::first_after(Cycles time) const {
-  const auto next = std::ranges::partition_point(
-      returning_, [&](const Credits& credits) { return credits.passage.first <= time; });
-  return next == returning_.end() ? kNever : next->passage.first;
-}
-
 Passage Outlet::send(Packet packet, Cycles time) {
   sc_assert(has_credit(time));
-  credits_ -= packet.packets;
-  if (credits_ < 0) {
-    packet.passage.last =
-        std::max(packet.passage.last, time + (packet.packets - 1) * round_ / window_);
-  }
+  packet.passage.last = std::max(packet.passage.last, credits_.spend(packet.packets, time));
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay = to_time(time - kernel_now());
   link_->nb_transport_fw(packet, phase, delay);
@@ -105,16 +69,9 @@ Passage Outlet::send(Packet packet, Cycles time) {
 
 tlm::tlm_sync_enum Outlet::nb_transport_bw(Packet& packet, tlm::tlm_phase& /*phase*/,
                                            sc_core::sc_time& /*delay*/) {
-  Credits credits{packet.passage, packet.packets, returned_};
-  returned_ += credits.count;
-  round_ = credits.count > 1 ? credits.passage.each : round_;
-  credits.passage.last = time_of(credits, credits.count - 1);
-  const Cycles first = credits.passage.first;
-  returning_.insert(std::ranges::partition_point(
-                        returning_, [&](const Credits& one) { return one.passage.first <= first; }),
-                    credits);
+  credits_.give_back(packet.packets, packet.passage);
   if (awaited_) {
-    owner_.wake_at(first);
+    owner_.wake_at(packet.passage.first);
   }
   return tlm::TLM_COMPLETED;
 }

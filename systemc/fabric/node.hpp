@@ -4,8 +4,7 @@
 #include <systemc>
 #include <tlm>
 
-#include "fabric/packet.hpp"
-#include "spec/fifo.hpp"
+#include "fabric/credits.hpp"
 
 namespace chiplane {
 
@@ -63,31 +62,17 @@ class Outlet : public CreditTransport {
   /// Needs one credit; a train borrows the rest. Returns when the packets have left.
   Passage send(Packet packet, Cycles time);
   Cycles next_due(Cycles time) const {
-    return awaited_ ? std::min(*awaited_ > time ? *awaited_ : kNever, first_after(time)) : kNever;
+    return awaited_ ? std::min(*awaited_ > time ? *awaited_ : kNever, credits_.next_word(time))
+                    : kNever;
   }
 
   tlm::tlm_sync_enum nb_transport_bw(Packet& packet, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
  private:
-  /// The credits of one train, on their way back. `passage.each` is the time that one takes to go
-  /// round if it never queues.
-  struct Credits {
-    Passage passage;
-    Count count;
-    Count number;  // of the first, among all that ever came back
-  };
-
-  Cycles time_of(const Credits& credits, Count index) const;
-  Cycles first_after(Cycles time) const;
-
   Node& owner_;
   sc_core::sc_port<PacketTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
-  Count window_ = 0;
-  Count credits_ = 0;  // negative while it has borrowed some
-  Count returned_ = 0;
-  Cycles round_ = 0;  // of the last train's credits
-  Fifo<Credits> returning_;        // in the order in which they begin to arrive
+  Credits credits_;
   std::optional<Cycles> awaited_;  // the last answer of `credit_due`, unless there was a credit
 };
 

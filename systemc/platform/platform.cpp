@@ -48,7 +48,7 @@ class Monitor : public CoreObserver {
   Cycles next_report_ = 0;
 };
 
-/// The cycles in which a layer holds the matrix unit or the vector unit.
+/// The cycles in which a layer holds the matrix unit, the vector unit or the host.
 std::vector<Cycles> layer_cycles(const Job& job, const std::vector<Timeline>& timelines) {
   std::vector<Cycles> cycles(job.layer_names.size());
   for (std::size_t chip = 0; chip < timelines.size(); ++chip) {
@@ -57,6 +57,9 @@ std::vector<Cycles> layer_cycles(const Job& job, const std::vector<Timeline>& ti
         cycles.at(job.programs[chip].step(unit, number++).layer) += span.end - span.begin;
       }
     }
+  }
+  for (const HostTask& task : job.host_tasks) {
+    cycles.at(task.layer) += task.cycles * job.host.inferences;
   }
   return cycles;
 }

@@ -25,6 +25,7 @@ struct HostTask {
   Bytes input_bytes = 0;
   Bytes output_bytes = 0;
   Cycles cycles = 0;
+  std::size_t layer = 0;
 };
 
 /// What a chip's memories hold before the first inference.

@@ -1,7 +1,6 @@
 // The fast engine, held to the RTL.
 
-#include "runtime/agreement.hpp"
-
+#include <cmath>
 #include <numeric>
 
 #include <catch2/catch.hpp>
@@ -11,6 +10,27 @@
 
 namespace chiplane {
 namespace {
+
+/// How far the fast engine's figures lie from the RTL's.
+struct Disagreement {
+  Disagreement(const Result& rtl, const Result& fast)
+      : total(std::abs(relative_error(real(rtl.total_cycles), real(fast.total_cycles)))),
+        latency(std::abs(relative_error(rtl.latency.count(), fast.latency.count()))),
+        throughput(std::abs(relative_error(rtl.throughput_per_s, fast.throughput_per_s))) {
+    for (std::size_t chip = 0; chip < rtl.chips.size(); ++chip) {
+      for (std::size_t kind = 0; kind < kCycleClassNames.size(); ++kind) {
+        const Cycles apart =
+            fast.chips[chip].cycles.cycles.at(kind) - rtl.chips[chip].cycles.cycles.at(kind);
+        worst_class = std::max(worst_class, real(std::abs(apart)) / real(rtl.total_cycles));
+      }
+    }
+  }
+
+  double total;
+  double latency;
+  double throughput;
+  double worst_class = 0;  // of any chip, as a share of the total
+};
 
 double mean_of(const std::vector<double>& errors) {
   return std::accumulate(errors.begin(), errors.end(), 0.0) / real(std::ssize(errors));
@@ -40,6 +60,8 @@ void check_same_traffic(const Result& rtl, const Result& fast) {
 
 void check_agreement(int cases, RandomPair (*draw)(std::uint64_t seed)) {
   std::vector<double> totals;
+  std::vector<double> latencies;
+  std::vector<double> throughputs;
   std::vector<double> classes;
   for (int seed = 0; seed < cases; ++seed) {
     const RandomPair pair = draw(2'000'000 + seed);
@@ -53,10 +75,16 @@ void check_agreement(int cases, RandomPair (*draw)(std::uint64_t seed)) {
     CHECK(apart.total <= std::max(0.02, 50 / real(rtl.total_cycles)));
     CHECK(apart.worst_class <= 0.02);
     totals.push_back(apart.total);
+    latencies.push_back(apart.latency);
+    throughputs.push_back(apart.throughput);
     classes.push_back(apart.worst_class);
   }
   CHECK(mean_of(totals) <= 0.0025);
+  CHECK(mean_of(latencies) <= 0.0025);
+  CHECK(mean_of(throughputs) <= 0.0025);
   print_distribution("total cycles", totals);
+  print_distribution("latency", latencies);
+  print_distribution("throughput", throughputs);
   print_distribution("worst class", classes);
 }
 
@@ -71,6 +99,40 @@ TEST_CASE("fast agrees with rtl on random graphs with views and several inputs")
 // These are too large to be followed tile by tile and packet by packet.
 TEST_CASE("fast agrees with rtl on large random pairs") {
   check_agreement(random_cases(30), [](auto seed) { return RandomPair::network(seed, 4); });
+}
+
+/// Under rtl, with which the fast engine must agree to 1%.
+Result run_both(const SystemSpec& system, const Model& model, Count inferences) {
+  Result rtl = run(system, model, {.inferences = inferences});
+  const Disagreement apart(rtl,
+                           run(system, model, {.inferences = inferences, .engine = Engine::Fast}));
+  CHECK(rtl.verified());
+  CHECK(std::max({apart.total, apart.latency, apart.throughput, apart.worst_class}) <= 0.01);
+  return rtl;
+}
+
+TEST_CASE("edge runs resnet50 under both engines, with its arrays at least four fifths used") {
+  const Result result = run_both(edge_with({}), load_workload("resnet50"), 2);
+  CHECK(result.macs == 4'089'184'256);
+  CHECK(result.mac_utilization >= 0.8);
+}
+
+TEST_CASE("edge runs the other presets under both engines") {
+  const std::string name = GENERATE("resnet18", "mobilenetv2", "mlp", "yolov3-tiny", "yolov3");
+  INFO(name);
+  const Settings smaller = name == "yolov3" ? Settings{"workload.input_size=160x128"} : Settings{};
+  run_both(edge_with({}), load_workload(name, overrides_of(smaller)), 1);
+}
+
+TEST_CASE("trains leave a window at a time on a long link that is short of credits") {
+  const auto [payload, latency, credits] =
+      GENERATE(table<int, int, int>({{32, 5, 1'024}, {64, 10, 256}, {128, 5, 96}, {7, 1, 3}}));
+  INFO(credits);
+  run_both(
+      edge_with({"chips=1", "chip.sram.size=2MiB", fmt::format("host_link.payload={}B", payload),
+                 fmt::format("host_link.latency={}us", latency),
+                 fmt::format("host_link.credits={}", credits)}),
+      model_of("{input: [128, 128, 32], layers: [{op: dense, out: 32}]}"), 1);
 }
 
 TEST_CASE("with no bank in dispute, fast gives the RTL's very cycles") {

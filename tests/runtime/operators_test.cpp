@@ -91,14 +91,19 @@ TEST_CASE("a deconv takes the time of its products even where their outputs are 
 }
 
 TEST_CASE("a host layer delays its readers by its stated time") {
-  const auto latency = [](Seconds time) {
+  const auto hosted = [](Seconds time) {
     ModelBuilder builder("hosted", Shape{8, 8, 32});
     builder.append({.op = Op::Dense, .shape = {.channels = 64}});
     builder.append({.op = Op::Host, .shape = {1, 10, 6}, .function = "Nms", .host_time = time});
     builder.append({.op = Op::Dense, .shape = {.channels = 4}});
-    return run(edge_with({"chips=1"}), std::move(builder).finish(), kTimedOnce).total_cycles;
+    return run(edge_with({"chips=1"}), std::move(builder).finish(), kTimedOnce);
   };
-  CHECK(latency(Seconds{300e-6}) - latency(Seconds{100e-6}) == 200'000);
+  const Result slow = hosted(Seconds{300e-6});
+  CHECK(slow.total_cycles - hosted(Seconds{100e-6}).total_cycles == 200'000);
+  CHECK(slow.layers[1].cycles == 300'000);
+  CHECK_THAT(slow.bottleneck.text,
+             Catch::Contains("run on the host") && Catch::Contains("'host_2'"));
+  CHECK_THAT(hosted(Seconds{1e-9}).bottleneck.text, !Catch::Contains("run on the host"));
 }
 
 TEST_CASE("a gather reads only its rows of a table in DRAM") {

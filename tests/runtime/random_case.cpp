@@ -95,10 +95,12 @@ Settings RandomCase::system(const Model& model) {
       fmt::format("link.width={}", one_of({1, 3, 16, 24, 1024})),
       fmt::format("link.payload={}B", one_of({7, 64, 256, 4096})),
       fmt::format("link.header={}B", one_of({0, 16})),
-      fmt::format("link.latency={}ns", one_of({0, 10, 100, 700})),
-      fmt::format("link.credits={}", one_of({1, 2, 64})),
+      fmt::format("link.latency={}ns", one_of({0, 10, 100, 700, 5'000})),
+      fmt::format("link.credits={}", one_of({1, 2, 3, 11, 64, 256})),
       fmt::format("host_link.width={}", one_of({1, 16})),
-      fmt::format("host_link.payload={}B", one_of({50, 256})),
+      fmt::format("host_link.payload={}B", one_of({32, 50, 256})),
+      fmt::format("host_link.latency={}ns", one_of({20, 273, 273, 5'000})),
+      fmt::format("host_link.credits={}", one_of({1, 5, 128, 128, 1'024})),
       "mapping.cuts=" + cuts(model, chips)};
   if (one_in(2)) {
     settings.insert(settings.end(),
@@ -110,6 +112,7 @@ Settings RandomCase::system(const Model& model) {
   } else {
     settings.insert(settings.end(),
                     {fmt::format("chip.dram.bandwidth={}GB/s", one_of({2, 16, 200})),
+                     fmt::format("chip.dram.latency={}ns", one_of({10, 100, 1'000})),
                      fmt::format("mapping.resident_weights={}", !one_in(5))});
   }
   return settings;
