@@ -77,9 +77,10 @@ Cycles Credits::time_of(const Batch& batch, Count index) const {
   if (index == 0) {
     return first;
   }
-  return std::max(evenly(first, last, index, batch.count),
-                  evenly(first, batch.window_end, index % window_, std::min(batch.count, window_)) +
-                      index / window_ * round);
+  const Count rounds = index < window_ ? 0 : index / window_;
+  const Cycles in_window =
+      evenly(first, batch.window_end, index - rounds * window_, std::min(batch.count, window_));
+  return std::max(evenly(first, last, index, batch.count), in_window + rounds * round);
 }
 
 }  // namespace chiplane

@@ -7,7 +7,8 @@ namespace {
 
 template <class Item>
 const Item& repeating(const std::vector<Item>& items, Count number) {
-  return items[static_cast<std::size_t>(number) % items.size()];
+  const auto index = static_cast<std::size_t>(number);
+  return items[index < items.size() ? index : index % items.size()];
 }
 
 template <class Encoding>
@@ -50,7 +51,7 @@ const Transfer& Program::transfer(Queue queue, Count number) const {
 
 PerQueue<Count> Program::thresholds(Queue queue, Count number) const {
   const Count inference = number / size(queue);
-  PerQueue<Count> counts = step(queue, number).waits;
+  PerQueue<Count> counts = step(queue, number - inference * size(queue)).waits;
   for (const Queue other : kQueues) {
     Count& count = counts[other];
     count = count == Step::kNoWait ? 0 : std::max<Count>(0, inference * size(other) + count);

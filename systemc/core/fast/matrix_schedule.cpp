@@ -25,7 +25,11 @@ class MatrixPlanner {
     load({0, 0}, 1);
     schedule_.end_round();
 
-    const Count strata = std::max<Count>(1, planning_.rounds / std::min(tiles_, kLeastSamples));
+    // Results are written block by block. Were all blocks one, the writes would all come last, and
+    // miss the transfers that start with the instruction.
+    constexpr Count kLeastStrata = 2;
+    constexpr Count kKindsOfRound = 4;
+    const Count strata = std::max(kLeastStrata, planning_.rounds / std::min(tiles_, kKindsOfRound));
     const Count rounds_each = planning_.rounds / std::min(strata, blocks_);
     stratifier_.for_each(blocks_, strata,
                          [&](const Stratum& blocks) { plan_blocks(blocks, rounds_each); });

@@ -19,7 +19,7 @@ inline Bytes train_bytes(const Program& program, Queue queue) {
     bytes += transfer.remote.bytes();
   }
   // DRAM serves a load in one piece anyway, but lets it in between any two packets of a store.
-  constexpr Count kStoreTrains = 16'384;
+  constexpr Count kStoreTrains = 8'192;
   constexpr Count kLinkTrains = 1'024;
   return queue == Queue::Load ? bytes
                               : bytes / (queue == Queue::Store ? kStoreTrains : kLinkTrains);

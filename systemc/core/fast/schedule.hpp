@@ -48,9 +48,6 @@ struct Planning {
 void plan(const isa::Matrix& instruction, const Planning& planning, Schedule& schedule);
 void plan(const isa::Vector& instruction, const Planning& planning, Schedule& schedule);
 
-/// An outer loop is cut into strata only as far as leaves each this many samples of the inner.
-inline constexpr Count kLeastSamples = 8;
-
 /// Items [first, end) of a loop that are taken as one, and the item that stands for them.
 struct Stratum {
   Count first;

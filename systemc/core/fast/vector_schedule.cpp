@@ -5,6 +5,9 @@
 namespace chiplane::fast {
 namespace {
 
+/// Blocks are told apart only as far as leaves each this many of its windows to follow.
+constexpr Count kLeastSamples = 8;
+
 Bytes span_of(const isa::Taps& taps) { return Bytes{taps.count - 1} * taps.source_step; }
 
 /// The vector unit has one port for constants and inputs alike, so an instruction is one round.
