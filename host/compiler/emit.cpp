@@ -1,6 +1,8 @@
 #include "compiler/emit.hpp"
 
 #include "compiler/emit_chip.hpp"
+#include "compiler/program_builder.hpp"
+#include "compiler/program_length.hpp"
 
 namespace chiplane {
 namespace {
@@ -37,6 +39,12 @@ std::vector<Crossings> route(const Plan& plan) {
 }  // namespace
 
 Job emit(const Model& model, const Plan& plan, const SystemSpec& system, Count inferences) {
+  for (const ChipPlan& chip : plan.chips) {
+    if (program_length(plan.graph, chip, system).least > kMostInstructions) {
+      refuse_length(model, plan.graph, chip, system);
+    }
+  }
+
   const HostMap host = map_host(model, plan.graph, system.chip.clock, inferences);
   Job job{.programs = std::vector<Program>(system.chips),
           .host = host.layout,
@@ -47,8 +55,12 @@ Job emit(const Model& model, const Plan& plan, const SystemSpec& system, Count i
 
   const std::vector<Crossings> crossings = route(plan);
   for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
-    job.programs[chip] =
-        emit_chip(model, plan.graph, plan.chips[chip], crossings[chip], host, system);
+    try {
+      job.programs[chip] =
+          emit_chip(model, plan.graph, plan.chips[chip], crossings[chip], host, system);
+    } catch (const ProgramTooLong&) {
+      refuse_length(model, plan.graph, plan.chips[chip], system);
+    }
   }
   return job;
 }

@@ -129,8 +129,6 @@ class KernelEmitter {
 void emit_kernel(const PlacedKernel& placed, const ArraySpec& array, Ring& weights,
                  ProgramBuilder& builder) {
   const Kernel& kernel = placed.kernel;
-  builder.expect(kernel.sweep.indirect ? kernel.out.pixels()
-                                       : count_pieces(kernel, placed.plan.tile).total());
   KernelEmitter emitter(placed, array, weights, builder);
   for_each_piece(kernel, placed.plan.tile, array, [&](const Piece& piece) { emitter.emit(piece); });
 }

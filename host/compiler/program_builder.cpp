@@ -1,13 +1,7 @@
 #include "compiler/program_builder.hpp"
 
-#include <fmt/format.h>
-
-#include "spec/error.hpp"
-
 namespace chiplane {
 namespace {
-
-constexpr Count kMostInstructions = 2'000'000;
 
 Range span_of(const Region& region) {
   Range span{region.address, region.run};
@@ -26,15 +20,6 @@ Step& step_of(Program& program, Queue queue, Count index) {
 }
 
 }  // namespace
-
-void ProgramBuilder::expect(Count instructions) const {
-  if (instructions_ + instructions > kMostInstructions) {
-    throw InputError(fmt::format(
-        "its chip needs more than the limit of {} instructions an inference; more SRAM, more "
-        "accumulators or a smaller batch would need fewer",
-        kMostInstructions));
-  }
-}
 
 void ProgramBuilder::compute(const Compute<isa::Matrix>& step, const Accesses& accesses) {
   add(Queue::Matrix, program_.matrix, step, accesses);
@@ -71,8 +56,9 @@ void ProgramBuilder::transfer(Queue queue, std::size_t layer, Bytes address, con
 template <class Instruction>
 void ProgramBuilder::add(Queue queue, std::vector<Instruction>& steps, const Instruction& step,
                          const Accesses& accesses) {
-  expect(1);
-  ++instructions_;
+  if (++instructions_ > kMostInstructions) {
+    throw ProgramTooLong();
+  }
   steps.emplace_back(step).waits = hazards_.add(queue, accesses);
   last_queue_ = queue;
 }

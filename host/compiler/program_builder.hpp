@@ -1,8 +1,15 @@
 #pragma once
 
+#include <exception>
+
 #include "compiler/hazards.hpp"
 
 namespace chiplane {
+
+inline constexpr Count kMostInstructions = 2'000'000;  // of one chip in one inference
+
+/// Thrown for an instruction past `kMostInstructions`.
+struct ProgramTooLong : std::exception {};
 
 /// The other end of a transfer: the chip's DRAM, the host's memory, or another chip.
 struct FarEnd {
@@ -15,9 +22,6 @@ struct FarEnd {
 /// Collects instructions in an order that would be right on one queue, and works out their waits.
 class ProgramBuilder {
  public:
-  /// Throws `InputError` if this many more instructions would make the program too long.
-  void expect(Count instructions) const;
-
   void compute(const Compute<isa::Matrix>& step, const Accesses& accesses);
   void compute(const Compute<isa::Vector>& step, const Accesses& accesses);
 
