@@ -115,6 +115,20 @@ struct Choice {
   LayerId last_stage = kInput + 1;
 };
 
+/// What became of a Darknet section or an ONNX node that is not a layer of its own.
+std::optional<std::string> fate_of(const std::string& name, const Model& model) {
+  const std::string as_section = "] " + name;
+  const std::string as_node = ' ' + config::quote(name);
+  for (const Layer& layer : model.layers) {
+    for (const std::string& note : layer.absorbed) {
+      if (note.ends_with(as_section) || note.ends_with(as_node)) {
+        return fmt::format(", which became part of layer {} ({})", config::quote(layer.name), note);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Stage> balance_stages(const Graph& graph, const SystemSpec& system, Balance balance) {
@@ -175,7 +189,8 @@ std::vector<Stage> pinned_stages(const Model& model, const std::vector<std::stri
     const auto found = std::find(names.begin(), names.end(), cut);
     if (found == names.end()) {
       refuse(fmt::format("the workload has no layer {}{}; `chiplane inspect` lists its layers",
-                         config::quote(cut), config::suggestion(cut, names)));
+                         config::quote(cut),
+                         fate_of(cut, model).value_or(config::suggestion(cut, names))));
     }
     const LayerId id = ids[found - names.begin()];
     if (id + 1 == model.layers.size()) {

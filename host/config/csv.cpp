@@ -40,31 +40,55 @@ char choose_separator(std::string_view text) {
   return std::ranges::max(kSeparators, {}, [text](char one) { return count_numbers(text, one); });
 }
 
+/// Quotes in a comment need not pair up, so they group nothing.
+CsvRow split_comment(std::string_view text, std::size_t line, char separator) {
+  CsvRow row{line};
+  while (!text.empty()) {
+    std::string cell(take_until(text, separator));
+    std::erase(cell, '"');
+    row.cells.emplace_back(trimmed(cell));
+  }
+  while (row.cells.back().empty()) {
+    row.cells.pop_back();
+  }
+  return row;
+}
+
 class CsvReader {
  public:
   CsvReader(std::string_view text, std::string_view source, char separator)
       : rest_(text), source_(source), separator_(separator) {}
 
-  std::vector<CsvRow> read_rows() {
-    std::vector<CsvRow> rows;
+  CsvTable read() {
+    CsvTable table{.separator = separator_};
     for (; !rest_.empty(); ++line_) {
+      skip_spaces();
+      if (is_at_comment()) {
+        CsvRow comment = split_comment(take_until(rest_, '\n'), line_, separator_);
+        if (comment.cells.size() >= 3) {
+          table.comments.push_back(std::move(comment));
+        }
+        continue;
+      }
       if (CsvRow row = read_row(); !row.cells.empty()) {
-        rows.push_back(std::move(row));
+        table.rows.push_back(std::move(row));
       }
       take_until(rest_, '\n');
     }
-    return rows;
+    return table;
   }
 
  private:
-  /// Stops at the end of the line, or at a comment.
+  /// A lone # heads a column of row numbers.
+  bool is_at_comment() const {
+    return rest_.starts_with("//") ||
+           (rest_.starts_with('#') && !rest_.substr(1).starts_with(separator_));
+  }
+
+  /// Stops at the end of the line.
   CsvRow read_row() {
     CsvRow row{line_};
-    skip_spaces();
-    // A lone # heads a column of row numbers.
-    if (rest_.starts_with("//") || (take('#') && !rest_.starts_with(separator_))) {
-      return row;
-    }
+    take('#');
     for (std::size_t column = 0; column == 0 || take(separator_); ++column) {
       std::string cell = read_cell();
       row.ends_in_separator = cell.empty();
@@ -133,7 +157,7 @@ class CsvReader {
 
 CsvTable parse_csv(std::string_view text, std::string_view source) {
   const char separator = choose_separator(text.substr(0, kSampleBytes));
-  return {separator, CsvReader(text, source, separator).read_rows()};
+  return CsvReader(text, source, separator).read();
 }
 
 }  // namespace chiplane::config

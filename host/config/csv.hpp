@@ -20,6 +20,8 @@ struct CsvRow {
 struct CsvTable {
   char separator = ',';
   std::vector<CsvRow> rows;  // without blank ones and comments
+  /// Those of three cells or more, which may be rows too. The first cell keeps its # or //.
+  std::vector<CsvRow> comments;
 };
 
 /// Splits at commas, semicolons, tabs or bars: whichever a first line `sep=` gives, or else

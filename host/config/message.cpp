@@ -46,6 +46,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string_view leading_digits(std::string_view word) {
+  return word.substr(0, word.find_first_not_of("0123456789"));
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -85,7 +89,9 @@ std::string one_of(const Words& words) {
 }
 
 std::optional<std::string_view> near_miss(std::string_view word, const Words& candidates) {
-  if (word.empty() || word.size() > kLongestQuote) {
+  // A number that looks like another is not near it.
+  const std::string_view number = leading_digits(word);
+  if (word == number || word.size() > kLongestQuote) {
     return std::nullopt;
   }
   std::optional<std::string_view> best;
@@ -93,7 +99,8 @@ std::optional<std::string_view> near_miss(std::string_view word, const Words& ca
   std::size_t compared = 0;
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({word.size(), candidate.size()});
-    if (longer - shorter >= best_distance) {
+    if (longer - shorter >= best_distance ||
+        (!number.empty() && leading_digits(candidate) != number)) {
       continue;
     }
     compared += shorter * longer;

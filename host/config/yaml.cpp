@@ -18,7 +18,6 @@
 namespace chiplane::config {
 namespace {
 
-constexpr std::size_t kDeepestNesting = 32;
 constexpr std::size_t kMostItems = 20'000;  // of one list or map
 constexpr std::size_t kMostText = 16 << 20;
 constexpr std::size_t kLongestRootKey = 100;
@@ -99,9 +98,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   /// Counts a value against the limits before it is stored, so that aliases cannot fill memory.
   void charge(const YamlNode& node, const std::string& place, std::size_t depth) {
-    if (depth > kDeepestNesting) {
-      refuse_at(place, fmt::format("nested more than {} levels deep", kDeepestNesting));
-    }
+    check_nesting(depth, place);
     text_ += node.key.size() + node.text.size();
     if (++values_ > kMostYamlValues || text_ > kMostText) {
       refuse_at(place, fmt::format("too large; with aliases expanded, the limits are {} keys and "

@@ -11,6 +11,7 @@
 namespace chiplane::config {
 namespace {
 
+constexpr std::size_t kDeepestNesting = 32;
 /// The width of "- ", so that a tab can line up the keys of a list's item.
 constexpr std::string_view kTab = "  ";
 
@@ -31,17 +32,44 @@ std::size_t count_values(std::string_view line) {
   return values;
 }
 
+/// About the lists and maps that a line opens without brackets, as "- - a" opens two.
+std::size_t count_block_marks(std::string_view line) {
+  std::size_t marks = 0;
+  for (line = trimmed(line); line.starts_with("- ") || line.starts_with("? "); ++marks) {
+    line = trimmed(line.substr(2));
+  }
+  return marks;
+}
+
+/// Takes brackets within quotes for real ones, so it only serves to explain another refusal.
+void blame_nesting(std::string_view text, const Locator& locate) {
+  std::size_t open = 0;
+  for (int number = 0; !text.empty(); ++number) {
+    if (const std::string_view line = take_until(text, '\n'); !is_blank_or_comment(line)) {
+      std::size_t deepest = count_block_marks(line);
+      for (const char c : line) {
+        open += is_among(c, "[{") ? 1 : 0;
+        open -= is_among(c, "]}") && open > 0 ? 1 : 0;
+        deepest = std::max(deepest, open);
+      }
+      check_nesting(deepest, locate(number));
+    }
+  }
+}
+
 /// yaml-cpp is slow, and may hold every token of a text before it reports the first value. So the
 /// limit on values is enforced ahead of it too, along with one on the marks that come in pairs.
 void refuse_too_many_values(std::string_view text, const Locator& locate) {
   std::size_t values = 0;
   std::size_t marks = 0;
-  for (int number = 0; !text.empty(); ++number) {
-    if (const std::string_view line = take_until(text, '\n'); !is_blank_or_comment(line)) {
+  std::string_view rest = text;
+  for (int number = 0; !rest.empty(); ++number) {
+    if (const std::string_view line = take_until(rest, '\n'); !is_blank_or_comment(line)) {
       values += count_values(line);
       marks += std::ranges::count_if(line, [](char c) { return is_among(c, "]}&*!\"'"); });
     }
     if (std::max(values, marks / 2) > kMostYamlValues) {
+      blame_nesting(text.substr(0, text.size() - rest.size()), locate);
       refuse_at(locate(number),
                 fmt::format("too large; the limit is {} keys and values", kMostYamlValues));
     }
@@ -74,6 +102,12 @@ void refuse_mixed_indentation(std::string_view text, const Locator& locate) {
 }
 
 }  // namespace
+
+void check_nesting(std::size_t depth, std::string_view place) {
+  if (depth > kDeepestNesting) {
+    refuse_at(place, fmt::format("nested more than {} levels deep", kDeepestNesting));
+  }
+}
 
 std::string prepare_yaml(std::string_view text, const Locator& locate) {
   refuse_too_many_values(text, locate);

@@ -118,6 +118,20 @@ void check_host_ops(const WorkloadOptions& options, const std::vector<IniSection
   }
 }
 
+std::string kind_of_unread(std::string_view type) {
+  if (config::is_one_of(type, {"rnn", "gru", "lstm", "crnn", "conv_lstm", "history"})) {
+    return "recurrent";
+  }
+  if (is_implicit(type)) {
+    return "a learned constant";
+  }
+  config::Words known;
+  for (const auto& reader : section_readers()) {
+    known.push_back(reader.first);
+  }
+  return "of an unknown kind" + config::suggestion(type, known);
+}
+
 Tensor read_section(Section& section, Network& network, const WorkloadOptions& options) {
   if (const auto reader = section_readers().find(section.type());
       reader != section_readers().end()) {
@@ -128,22 +142,13 @@ Tensor read_section(Section& section, Network& network, const WorkloadOptions& o
       return on_host(section, network, time);
     }
   }
-  config::Words known;
-  for (const auto& reader : section_readers()) {
-    known.push_back(reader.first);
-  }
-  const bool is_recurrent =
-      config::is_one_of(section.type(), {"rnn", "gru", "lstm", "crnn", "conv_lstm", "history"});
   section.refuse(fmt::format(
-      "layer {} is {}, and the chip cannot run it; to run it on the host, give its time there, as "
-      "in "
-      "--set workload.host_ops.{}=100us",
-      network.index(),
-      is_recurrent ? "recurrent" : "of an unknown kind" + config::suggestion(section.type(), known),
-      config::printable(section.type())));
+      "layer {} is {}, and the chip cannot run it; to run it on the host, give its time there, "
+      "as in --set workload.host_ops.{}=100us",
+      network.index(), kind_of_unread(section.type()), config::printable(section.type())));
 }
 
-/// A convolution is still valid without its last keys, but no file is written so.
+/// A convolution is still valid without its last keys, but few files are written so.
 bool seems_cut_short(const std::vector<IniSection>& sections, std::string_view text) {
   const auto is_conv = [](const IniSection& section) { return section.name.starts_with("conv"); };
   const auto is_whole = [&](const IniSection& section) {
@@ -164,11 +169,6 @@ std::vector<IniSection> read_sections(const TextWorkload& file) {
     config::refuse_at(sections.front().place,
                       "expected [net], the first section of a Darknet network");
   }
-  if (seems_cut_short(sections, file.text)) {
-    config::refuse_at(
-        sections.back().place,
-        "the file seems to be cut short, since only this convolution has no activation");
-  }
   if (const auto again = std::find_if(sections.begin() + 1, sections.end(), is_net);
       again != sections.end()) {
     config::refuse_at(again->place, "found a second [net]; expected one network");
@@ -185,6 +185,10 @@ Model read_darknet(const TextWorkload& file, const WorkloadOptions& options) {
   Remarks remarks;
   ModelBuilder builder = read_net({sections.front(), "[net]", remarks}, file.name, options);
   sections.erase(sections.begin());
+  if (seems_cut_short(sections, file.text)) {
+    remarks.add("The file may be cut short, since only its last convolution has no activation",
+                fmt::format("layer {}", sections.size() - 1));
+  }
   refuse_onnx_options({.dims = options.dims});
   check_host_ops(options, sections);
 

@@ -7,6 +7,10 @@ Shape shape_on_host(Section& section, const Shape& input) {
   if (config::is_one_of(section.type(), {"rnn", "gru", "lstm"})) {
     return {.channels = section.at("output").integer(1, kMaxDimension)};
   }
+  if (is_implicit(section.type())) {
+    return {section.count("atoms", 1, 1, kMaxDimension), 1,
+            section.at("filters").integer(1, kMaxDimension)};
+  }
   if (!config::is_one_of(section.type(), {"crnn", "conv_lstm"})) {
     section.remark(
         "An unknown section is taken to read the layer before it, and to keep its shape");
@@ -27,6 +31,10 @@ Shape shape_on_host(Section& section, const Shape& input) {
 }
 
 }  // namespace
+
+bool is_implicit(std::string_view type) {
+  return config::is_one_of(type, {"implicit", "implicit_add", "implicit_mul"});
+}
 
 Tensor detector(Section& section, Network& network) {
   section.remark(

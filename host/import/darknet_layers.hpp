@@ -44,4 +44,7 @@ Tensor on_host(Section& section, Network& network, Seconds time);
 
 inline constexpr std::string_view kTrainingSettings = "Training settings are ignored";
 
+/// Whether sections of this type read nothing, and give a tensor that was learned.
+bool is_implicit(std::string_view type);
+
 }  // namespace chiplane::darknet

@@ -119,6 +119,9 @@ Tensor sam(Section& section, Network& network) {
 /// A negative stride sums each block of positions instead.
 Tensor upsample(Section& section, Network& network) {
   const Count stride = section.count("stride", 2, -kMaxScale, kMaxScale);
+  if (stride == 0) {
+    section.at("stride").expected(fmt::format("1 to {0}, or -1 to -{0} to shrink", kMaxScale));
+  }
   const Pair block{std::abs(stride), std::abs(stride)};
   section.list_keys("An upsample's factor is folded into its output's scale", {"scale"});
   return network.append(section,

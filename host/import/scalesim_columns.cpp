@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "config/message.hpp"
+#include "import/scalesim_cells.hpp"
 
 namespace chiplane::scalesim {
 namespace {
@@ -55,6 +56,16 @@ std::optional<Column> column_headed(std::string_view heading) {
 }
 
 using Positions = std::multimap<Column, std::size_t>;
+
+Positions columns_named_in(const config::CsvRow& row) {
+  Positions named;
+  for (std::size_t position = 0; position < row.cells.size(); ++position) {
+    if (const auto column = column_headed(row.cells[position])) {
+      named.emplace(*column, position);
+    }
+  }
+  return named;
+}
 
 Count count_named(const Layout& layout, const Positions& named) {
   return std::ranges::count_if(layout.required(), [&](Column one) { return named.contains(one); });
@@ -117,13 +128,15 @@ Layout usual_layout(bool is_gemm) {
   return layout;
 }
 
+bool is_whole_header(const config::CsvRow& row) {
+  const Positions named = columns_named_in(row);
+  const Layout layout{.is_gemm = count_named({}, named) < 2};
+  return count_named(layout, named) == std::ssize(layout.required()) &&
+         std::ranges::all_of(named, [&](const auto& one) { return named.count(one.first) == 1; });
+}
+
 std::optional<Layout> read_header(const config::CsvRow& row, std::string_view place) {
-  Positions named;
-  for (std::size_t position = 0; position < row.cells.size(); ++position) {
-    if (const auto column = column_headed(row.cells[position])) {
-      named.emplace(*column, position);
-    }
-  }
+  Positions named = columns_named_in(row);
   Layout layout{.is_gemm = count_named({}, named) < 2, .headings = row.cells};
   if (count_named(layout, named) < 2) {
     return std::nullopt;
@@ -134,6 +147,11 @@ std::optional<Layout> read_header(const config::CsvRow& row, std::string_view pl
   });
   layout.positions.insert(named.begin(), named.end());
   place_unnamed_columns(layout, named, place);
+  // A template's row, such as "fc,M,N,64", only looks like a header.
+  if (std::ranges::any_of(layout.required(),
+                          [&](Column one) { return is_number(layout.cell(row, one)); })) {
+    return std::nullopt;
+  }
   for (const auto& [column, position] : named) {
     if (column != Column::Name && !layout.uses(position)) {
       config::refuse_at(place, fmt::format("the header has the column {} twice",

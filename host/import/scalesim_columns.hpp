@@ -46,6 +46,9 @@ struct Layout {
 /// SCALE-Sim's own order.
 Layout usual_layout(bool is_gemm);
 
+/// Whether the row names every column that a layer needs, and none twice.
+bool is_whole_header(const config::CsvRow& row);
+
 /// The layout that the row gives, if it is a header. Refuses one that lacks a column.
 std::optional<Layout> read_header(const config::CsvRow& row, std::string_view place);
 

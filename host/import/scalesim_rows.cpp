@@ -8,6 +8,7 @@
 #include "config/field.hpp"
 #include "config/number.hpp"
 #include "import/scalesim_cells.hpp"
+#include "import/scalesim_table.hpp"
 
 namespace chiplane::scalesim {
 namespace {
@@ -26,95 +27,14 @@ bool seems_cut_short(const std::vector<CsvRow>& rows) {
 
 class RowReader {
  public:
-  RowReader(const config::CsvTable& table, const std::string& source, Remarks& remarks)
-      : table_(table), source_(source), remarks_(remarks) {}
+  RowReader(const Layout& layout, char separator, const std::string& source, Remarks& remarks)
+      : layout_(layout), separator_(separator), source_(source), remarks_(remarks) {}
 
-  std::vector<Row> read() {
-    std::vector<Row> rows;
-    for (auto row = find_start(); row != table_.rows.end(); ++row) {
-      if (auto header = read_header(*row, place_of(*row))) {
-        if (!rows.empty() && layout_.headings.empty()) {
-          config::refuse_at(
-              rows.front().place,
-              "found numbers above the header; move this row below it, or start it with #");
-        }
-        use_layout(*std::move(header));
-      } else if (is_total(*row)) {
-        remarks_.add("Rows of totals are skipped", quote(layout_.cell(*row, Column::Name)));
-      } else if (is_title(*row)) {
-        skip_title(*row);
-      } else if (rows.size() < kMostLayerRows) {
-        rows.push_back(read_row(*row));
-      } else {
-        config::refuse_at(place_of(*row),
-                          fmt::format("a topology has at most {} layers", kMostLayerRows));
-      }
-    }
-    if (rows.empty()) {
-      config::refuse_at(source_,
-                        "found no layers; expected the rows of a SCALE-Sim topology, with commas, "
-                        "semicolons or tabs between their cells");
-    }
-    return rows;
-  }
-
- private:
-  /// The header, or without one the first row with numbers, which then sets the layout.
-  std::vector<CsvRow>::const_iterator find_start() {
-    const auto numbers = [](const CsvRow& row) {
-      return std::ranges::count_if(row.cells, is_number);
-    };
-    const auto& rows = table_.rows;
-    const auto start = std::ranges::find_if(rows, [&](const CsvRow& row) {
-      return numbers(row) >= 3 || read_header(row, place_of(row));
-    });
-    if (start == rows.end() || read_header(*start, place_of(*start))) {
-      return start;
-    }
-    use_layout(usual_layout(numbers(*start) <= 4 && !is_number(start->cell(7))));
-    return std::ranges::find_if(rows, [&](const CsvRow& row) { return numbers(row) > 0; });
-  }
-
-  void use_layout(Layout layout) {
-    layout_ = std::move(layout);
-    for (const Column column :
-         layout_.is_by_position ? layout_.required() : std::vector<Column>()) {
-      remarks_.add("No header names them all, so the columns after the name are taken to be",
-                   std::string(heading_of(column)));
-    }
-  }
-
-  void skip_title(const CsvRow& row) {
-    if (const auto cell = std::ranges::find_if(row.cells, holds_a_row); cell != row.cells.end()) {
-      config::refuse_at(place_of(row),
-                        fmt::format("found {} in one cell; expected {} between cells, as elsewhere",
-                                    quote(*cell), quote({&table_.separator, 1})));
-    }
-    if (&row == &table_.rows.back()) {
-      remarks_.add("The last row gives no layer and is skipped", quote(row.cells.front()));
-    }
-  }
-
-  /// A template's row has no numbers either, but it fills every column.
-  bool is_title(const CsvRow& row) const {
-    const auto is_filled = [&](Column column) { return !layout_.cell(row, column).empty(); };
-    const auto has_number = [&](Column column) { return is_number(layout_.cell(row, column)); };
-    return std::ranges::none_of(layout_.required(), has_number) &&
-           !std::ranges::all_of(layout_.required(), is_filled);
-  }
-
-  bool is_total(const CsvRow& row) const {
-    return config::is_one_of(layout_.cell(row, Column::Name),
-                             {"total", "total:", "totals", "subtotal", "grand total"});
-  }
-
-  Row read_row(const CsvRow& cells) {
+  Row read(const CsvRow& cells) {
     Row row{.place = place_of(cells),
             .name = config::printable(layout_.cell(cells, Column::Name)),
             .is_gemm = layout_.is_gemm};
-    if (row.name.size() > kLongestLayerName) {
-      config::refuse_at(row.place, fmt::format("a name has at most {} bytes", kLongestLayerName));
-    }
+    check_name(cells);
     for (const Column column : layout_.required()) {
       row.numbers[column] = read_number(cells, column);
     }
@@ -128,7 +48,34 @@ class RowReader {
       read_sparsity(cells, sparsity);
     }
     check_spare_cells(cells, row);
+    remark_on_quoted_rows(cells);
     return row;
+  }
+
+ private:
+  void check_name(const CsvRow& row) const {
+    const std::string_view name = layout_.cell(row, Column::Name);
+    if (config::printable(name).size() > kLongestLayerName) {
+      config::refuse_at(place_of(row),
+                        fmt::format("a name has at most {} bytes", kLongestLayerName));
+    }
+    if (layout_.headings.empty() && is_number(name) &&
+        row.cells.size() == layout_.required().size()) {
+      config::refuse_at(place_of(row),
+                        fmt::format("{}: found nothing, since the first cell, {}, is taken as the "
+                                    "name; start each row with a name, or add a header",
+                                    heading_of(layout_.required().back()), quote(name)));
+    }
+  }
+
+  /// Two stray quotes make one cell of all the rows between them.
+  void remark_on_quoted_rows(const CsvRow& row) {
+    for (const std::string& cell : row.cells) {
+      if (cell.find(separator_) != std::string::npos && holds_a_row(cell) &&
+          !is_number(without_grouping(without_remark(cell)))) {
+        remarks_.add("Text in quotes is one cell, even where it looks like rows", quote(cell));
+      }
+    }
   }
 
   Count read_number(const CsvRow& row, Column column) const {
@@ -137,12 +84,12 @@ class RowReader {
     const config::Field field = config::Field(node).called(std::string(heading_of(column)));
     const bool may_be_fraction =
         cell.size() == node.text.size() + 1 &&
-        (cell.ends_with(".000") || (cell.ends_with(",000") && table_.separator != ','));
+        (cell.ends_with(".000") || (cell.ends_with(",000") && separator_ != ','));
     if (may_be_fraction) {
       field.refuse(fmt::format("found {}, which may be {} or {}; write it with digits alone",
                                quote(cell), cell.substr(0, cell.size() - 4), node.text));
     }
-    if (table_.separator == ';') {
+    if (separator_ == ';') {
       std::ranges::replace(node.text, ',', '.');
     }
     return field.integer(1, column == Column::Batch ? kMaxBatch : kMaxDimension);
@@ -195,23 +142,37 @@ class RowReader {
             .text = std::string(cell)};
   }
 
-  std::string place_of(const CsvRow& row) const { return fmt::format("{}:{}", source_, row.line); }
+  std::string place_of(const CsvRow& row) const { return scalesim::place_of(row, source_); }
 
-  const config::CsvTable& table_;
+  const Layout& layout_;
+  char separator_;
   const std::string& source_;
   Remarks& remarks_;
-  Layout layout_;
 };
 
 }  // namespace
 
 std::vector<Row> read_rows(std::string_view text, const std::string& source, Remarks& remarks) {
-  const config::CsvTable table = config::parse_csv(text, source);
-  std::vector<Row> rows = RowReader(table, source, remarks).read();
-  if (rows.back().is_gemm && !text.ends_with('\n') && seems_cut_short(table.rows)) {
-    config::refuse_at(rows.back().place,
-                      "the file seems to be cut short, since only this row has no closing comma; "
-                      "if it is whole, add one");
+  config::CsvTable table = config::parse_csv(text, source);
+  const char separator = table.separator;
+  const bool ends_abruptly = !text.ends_with('\n') && seems_cut_short(table.rows);
+  std::vector<Row> rows;
+  for_each_layer_row(
+      std::move(table), source, remarks, [&](const CsvRow& row, const Layout& layout) {
+        if (rows.size() == kMostLayerRows) {
+          config::refuse_at(place_of(row, source),
+                            fmt::format("a topology has at most {} layers", kMostLayerRows));
+        }
+        rows.push_back(RowReader(layout, separator, source, remarks).read(row));
+      });
+  if (rows.empty()) {
+    config::refuse_at(source,
+                      "found no layers; expected the rows of a SCALE-Sim topology, with commas, "
+                      "semicolons or tabs between their cells, and no # before them");
+  }
+  if (rows.back().is_gemm && ends_abruptly) {
+    remarks.add("The file may be cut short, since only its last row has no closing comma",
+                quote(rows.back().name));
   }
   return rows;
 }

@@ -16,7 +16,7 @@ struct Row {
   std::map<Column, Count> numbers;  // the required ones, and any others that the row has
 };
 
-/// Skips headers and titles, and remarks on cells that it does not use. Throws `InputError`.
+/// Remarks on the rows and cells that it does not use. Throws `InputError`.
 std::vector<Row> read_rows(std::string_view text, const std::string& source, Remarks& remarks);
 
 }  // namespace chiplane::scalesim

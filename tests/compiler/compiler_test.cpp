@@ -154,6 +154,13 @@ TEST_CASE("cuts that name no stages are refused") {
              Contains(row.message));
 }
 
+TEST_CASE("a cut at a section without a layer is told what became of it") {
+  const Model model =
+      model_of("[net]\ninputs=8\n[conn]\noutput=4\nactivation=relu\n[dropout]\n[softmax]\n");
+  CHECK_THAT(refusal_of([&] { make_plan(model, edge_with({"mapping.cuts=[1]"})); }),
+             Contains("no layer '1', which became part of layer '0' (dropped [dropout] 1)"));
+}
+
 TEST_CASE("more cuts than links are refused") {
   const SystemSpec system = edge_with({"chips=1", "mapping.cuts=[first]"});
   CHECK_THAT(refusal_of([&] { make_plan(model_of(kTwoDenseLayers), system); }),

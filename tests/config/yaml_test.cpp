@@ -73,7 +73,9 @@ TEST_CASE("YAML that would be misread or never end is refused") {
       {",", "stray text"},
       {"a: \"open\nb: 2\n", "never closed"},
       {"a:\n\tb: 1\n  c: 2", "f:2: this line is indented with a tab, and f:3 with spaces"},
-      {std::string(2 << 20, '['), "too large"},
+      {std::string(2 << 20, '['), "f:1: nested more than 32"},
+      {fmt::format("a:\n{} b", fmt::join(std::vector(300'000, '-'), " ")),
+       "f:2: nested more than 32"},
       {fmt::format("[{}]", fmt::join(std::vector(20'001, 1), ",")), "at most 20000 items"},
       {'[' + std::string(1 << 20, ','), "too large"},
       {"a: !include other.yaml", "tags are not supported"},
@@ -177,6 +179,13 @@ TEST_CASE("only a near miss gets a suggestion") {
     CHECK(suggestion(word, keys) == " (did you mean 'width'?)");
   }
   CHECK(suggestion("colour", keys).empty());
+}
+
+TEST_CASE("a number is never a misspelling of another") {
+  const Words layers = {"2", "81", "82a", "2.mish", "81.mish"};
+  CHECK(suggestion("82", layers).empty());
+  CHECK(suggestion("82.mish", layers).empty());
+  CHECK(suggestion("81.msh", layers) == " (did you mean '81.mish'?)");
 }
 
 }  // namespace

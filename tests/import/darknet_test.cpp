@@ -172,6 +172,19 @@ TEST_CASE("a Darknet file is read however it was typed") {
   CHECK(model.layers[1].activation == Activation::Leaky);
 }
 
+TEST_CASE("a Darknet file that may be cut short is read, with a note") {
+  const std::string sections = conv(16) + "[conv] filters=2";
+  CHECK(network(sections).macs() == 12 * 20 * (4 * 16 + 16 * 2));
+  CHECK_THAT(assumptions(network(sections)), Contains("may be cut short"));
+  CHECK_THAT(assumptions(network(sections + " ")), !Contains("cut short"));
+}
+
+TEST_CASE("a learned constant from the host has its own shape") {
+  const Model model =
+      network("[implicit_mul] filters=8", {{"workload.host_ops.implicit_mul", "1us"}});
+  CHECK(model.layers.back().shape == Shape{1, 1, 8});
+}
+
 TEST_CASE("a Darknet file past a limit is refused") {
   const auto times = [](std::size_t count, const std::string& line) {
     return fmt::to_string(fmt::join(std::vector(count, line), " "));
@@ -188,7 +201,8 @@ TEST_CASE("a bad Darknet file is refused with its line and cause") {
       {"[maxpol]", "(did you mean 'maxpool'?)"},
       {"[implicit]", "workload.host_ops.implicit="},
       {"[convolu", "n.cfg:6: found '[convolu'"},
-      {conv(16) + "[conv] filters=1", "n.cfg:11: the file seems to be cut short"},
+      {"[implicit_add] filters=8", "layer 0 is a learned constant, and the chip cannot run it"},
+      {"[upsample] stride=0", "n.cfg:7: [upsample] stride: found '0'"},
       {"[conv] filtres=8", "the key 'filters' is missing (is 'filtres' misspelt?)"},
       {"[conv] filters=8 strides=2", "n.cfg:8: [conv]: unknown key 'strides' (did you mean"},
       {"[conv] filters=", "n.cfg:7: [conv] filters: found ''"},

@@ -87,6 +87,11 @@ TEST_CASE("a topology is read however it was saved") {
         "#,K,Notes,Layer,N,M\n1,5,\"two\nlines, \"\"quoted\"\"\",a,3,1200\n2,13,,b,11,7",
         "name,rows,columns,depth\na,1200,3,5\nb,7,11,13",
         "Layer,M,N,K\na,1200,3,5\nb,7,11,13\nTOTAL,1207,14,18",
+        "# Layer,M,K,N\na,1200,5,3\nb,7,13,11", "// K; M; N\na;5;1200;3\nb;13;7;11",
+        "# Layer,M,K,N\na,1200,5,3\n#Layer,K,N,M\nb,13,11,7",
+        "Layer,M,N,K\n# Layer,K,N,M\na,1200,3,5\nb,7,11,13",
+        "# sizes are M, N, K\n# 5\" wide, or so, I think\na,1200,3,5\nPart two, # small\nb,7,11,13",
+        "name,rows,columns,depth\na,1200,3,5\nname,rows,columns,depth\nb,7,11,13",
         "Layer,M,M,K\na,1200,3,5\nb,7,11,13"}) {
     INFO(text);
     const Model model = topology(text);
@@ -94,6 +99,31 @@ TEST_CASE("a topology is read however it was saved") {
     CHECK(model.weights() == 158);
     CHECK(model.layers.back().name == "b");
   }
+}
+
+TEST_CASE("a skipped row that could be a layer is listed") {
+  const auto [text, note] = GENERATE(table<std::string, std::string>({
+      {"Layer,M,N,K\n#1,8,16,32\n// 2,8,16,32\na,2,3,5", "'#1' on line 2, '// 2' on line 3."},
+      {"Layer,M,N,K\nb 1;2\nc,,,\na,2,3,5", "skipped: 'b 1;2' on line 2, 'c' on line 3."},
+      {"b,tbd,tbd,tbd\na,2,3,5", "skipped: 'b' on line 1."},
+      {"b,8,16\nLayer,M,N,K\na,2,3,5", "skipped: 'b' on line 1."},
+      {"Layer,M,N,K\na,2,3,5\nb,M,N,K", "not layers: 'b' on line 3."},
+      {"Layer,M,N,K\n\"b,1,2,3\na\",2,3,5", "looks like rows: 'b,1,2,3 a'."},
+  }));
+  CHECK(topology(text).macs() == 30);
+  CHECK_THAT(notes(topology(text)), Contains(note));
+}
+
+TEST_CASE("blank rows, remarks and repeated headers are not listed") {
+  CHECK(notes(topology("sep=,\n# my net\nLayer,M,N,K\n\n,,,\nLayer,M,N,K\na,2,3,5")) ==
+        notes(topology("Layer,M,N,K\na,2,3,5")));
+}
+
+TEST_CASE("a topology that may be cut short is read, with a note") {
+  const std::string text = "Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1,6";
+  CHECK(topology(text).macs() == 134);
+  CHECK_THAT(notes(topology(text)), Contains("may be cut short"));
+  CHECK_THAT(notes(topology(text + "\n")), !Contains("cut short"));
 }
 
 TEST_CASE("a bad topology is refused with its line and cause") {
@@ -117,7 +147,15 @@ TEST_CASE("a bad topology is refused with its line and cause") {
       {"Layer,M,N,K,K\na,2,3,5,7", "the column 'K' twice"},
       {"Layer,M,N,K\n\"a,2,3,5\n", "t.csv:2: a quote is opened here"},
       {"Layer,M,N,K,Batch\na,2,3,5,#REF!", "Batch Size: found '#REF!'"},
-      {"Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1,6", "t.csv:4: the file seems to be cut short"},
+      {"Layer,M,N,K,\na,1,1,64,\nb,1,1,64,\nc,1,1", "t.csv:4: K: found nothing"},
+      {"Layer,M,N,K\na,1,2,3\nb,tbd,tbd,", "t.csv:3: M: found 'tbd'"},
+      {"Layer,M,N,K\na,1,2,3\nc,=A1,=A2", "t.csv:3: M: found '=A1'"},
+      {"Layer,M,N,K\na,1,2,3\nd,#REF!,,", "t.csv:3: M: found '#REF!'"},
+      {"Layer,M,N,K\na,1,2,3\nd,,,?", "t.csv:3: M: found nothing"},
+      {"Layer,M,N,K\na,1,2,3\nfc,M,N,64", "t.csv:3: M: found 'M'"},
+      {kHeader + "\nc,8,8,1,1,4,4,1\nd,N/A,N/A", "t.csv:3: IFMAP Height: found 'N/A'"},
+      {"Layer,M,N,K\n#1,8,16,32", "no # before them"},
+      {"128,64,32", "K: found nothing, since the first cell, '128', is taken as the name"},
       {std::string(200'000, ',') + "a", "a table has at most 200000 cells"},
       {"Layer,M,N,K\na,1,2,3\nb;1;2;3", "t.csv:3: found 'b;1;2;3' in one cell; expected ','"},
       {"Made,2024,5,17\nLayer,M,N,K\na,1,2,3", "t.csv:1: found numbers above the header"},
