@@ -33,6 +33,38 @@ TEST_CASE("a product of two activations has no weights") {
   CHECK(model.weights() == 0);
 }
 
+TEST_CASE("PyTorch's arguments without names are not weights") {
+  Graph g;
+  const std::string x = g.input({1, 5, 8}, "onnx::MatMul_0");
+  const std::string scores = g.node("MatMul", {x, g.input({1, 8, 6}, "onnx::MatMul_1")});
+  g.node("MatMul", {scores, g.input({6, 2}, "onnx::MatMul_57")});
+  CHECK(outline(g.load()) == "matmul dense");
+  CHECK(g.load().weights() == 12);
+}
+
+TEST_CASE("in a file with weights, an input of a Gemm is weights only by its name") {
+  const auto weights_with = [](const std::string& name) {
+    Graph g;
+    const std::string x = g.node("Gemm", {g.input({4, 8}), g.weights({8, 3})});
+    g.node("Gemm", {x, g.input({3, 10}, name)});
+    return g.load().weights();
+  };
+  CHECK(weights_with("gallery") == 24);
+  CHECK(weights_with("fc.weight") == 54);
+}
+
+TEST_CASE("a transposed convolution's padding is checked") {
+  const auto spread = [](const Attributes& attributes) {
+    Graph g;
+    g.node("ConvTranspose", {g.input({1, 2, 2, 2}), g.weights({2, 2, 3, 3})}, attributes);
+    return g;
+  };
+  const onnx::AttributeProto pads = list("pads", {2, 2, 2, 2});
+  CHECK_THAT(spread({pads}).refusal(), Contains("leaves nothing of [1, 2, 2, 2]"));
+  CHECK_THAT(spread({word("auto_pad", "FULL")}).refusal(), Contains("auto_pad is 'FULL'"));
+  CHECK(spread({pads, word("auto_pad", "VALID")}).load().layers.back().shape == Shape{4, 4, 2});
+}
+
 TEST_CASE("Gemm transposes as it is told") {
   Graph g;
   g.node("Gemm", {g.input({64, 8}), g.weights({64, 16})}, {whole("transA", 1)});

@@ -33,6 +33,63 @@ TEST_CASE("a fixed batch is the model's, unless layers mix its samples") {
   CHECK_THAT(g.refusal({{"workload.batch", "2"}}), Contains("no batch"));
 }
 
+TEST_CASE("a first axis is no batch if the file has another, or calls it a length") {
+  const Override tokens{"workload.dims.seq", "16"};
+  const Override batch{"workload.batch", "4"};
+  const Graph g = tokens_by_weights({"seq", "batch", 8});
+  CHECK(g.load({tokens, batch}).macs() == Count{16} * 4 * 24);
+  CHECK_THAT(g.refusal({tokens, batch, {"workload.dims.batch", "4"}}), Contains("already set"));
+  CHECK(tokens_by_weights({16, "batch", 8}).load({batch}).macs() == Count{16} * 4 * 24);
+  CHECK(tokens_by_weights({"seq", 1, 8}).load({tokens, batch}).macs() == Count{16} * 4 * 24);
+  CHECK_THAT(tokens_by_weights({"T", "batch", 8}).refusal(), Contains("workload.dims.T=N"));
+}
+
+TEST_CASE("samples are followed through views, whatever else their number divides") {
+  const auto scores = [](const Sizes& queries, const Sizes& keys) {
+    Graph g;
+    const std::string x = g.node("Reshape", {g.input({4, 1, 64}), g.integers({4, 8, 8})});
+    g.node("MatMul", {g.node("Transpose", {x}, {list("perm", queries)}),
+                      g.node("Transpose", {x}, {list("perm", keys)})});
+    return g;
+  };
+  const Graph within = scores({0, 2, 1}, {0, 1, 2});
+  CHECK(within.load({{"workload.batch", "2"}}).macs() == Count{2} * 8 * 8 * 8);
+  const Graph across = scores({1, 0, 2}, {1, 2, 0});
+  CHECK(across.load().batch == 1);
+  CHECK_THAT(across.refusal({{"workload.batch", "2"}}), Contains("no batch"));
+
+  Graph g;
+  g.node("Softmax", {g.input({4, 8, 8})}, {whole("axis", 0)});
+  CHECK_THAT(g.refusal({{"workload.batch", "2"}}), Contains("no batch"));
+}
+
+TEST_CASE("an image is resized along the axes that its convolution slides over") {
+  Graph g;
+  g.conv(g.node("Transpose", {g.input({1, 8, 8, 16})}, {list("perm", {0, 3, 1, 2})}), 16, 2);
+  const Model model = g.load({{"workload.input_size", "16x32"}});
+  CHECK(model.layers.front().shape == Shape{32, 16, 16});
+  CHECK_THAT(audit(model), Contains("resized from 8x8, with its channels last"));
+}
+
+TEST_CASE("a node that is fixed for the file's own size of image refuses another") {
+  const std::vector<Override> larger = {{"workload.input_size", "16x16"}};
+  Graph g;
+  const std::string x = g.conv(g.input({1, 3, 8, 8}), 3, 2);
+  SECTION("a resize to a size") {
+    g.node("Resize", {x, "", "", g.integers({1, 2, 16, 16})});
+    CHECK_THAT(g.refusal(larger), Contains("Resize 'resize' is fixed"));
+    CHECK(g.refusal({{"workload.input_size", "8x8"}}) == "accepted");
+  }
+  SECTION("a reshape to a length") {
+    g.node("Gemm", {g.node("Reshape", {x, g.integers({-1, 128})}), g.weights({128, 10})});
+    CHECK_THAT(g.refusal(larger), Contains("would turn [1, 2, 16, 16] into [4, 128]"));
+  }
+  SECTION("but not those that follow the image") {
+    g.node("Reshape", {g.node("Resize", {x, "", g.floats({1, 1, 2, 2})}), g.integers({1, 2, -1})});
+    CHECK(g.load(larger).layers.back().shape == Shape{32, 32, 2});
+  }
+}
+
 TEST_CASE("other symbolic dimensions are refused with the settings to give") {
   const Graph g = tokens_by_weights({"batch", "past + 1", -1, 8});
   CHECK_THAT(g.refusal(),
@@ -158,6 +215,23 @@ TEST_CASE("any operator can go to the host, but only one that the model has") {
   CHECK(outline(model) == "host:MatMul");
   CHECK(model.output_bytes(1) == 15);
   CHECK_THAT(g.refusal({{"workload.host_ops.Matmul", "1us"}}), Contains("did you mean 'MatMul'"));
+}
+
+TEST_CASE("what reads the host's random numbers is not free") {
+  Graph g;
+  const std::string noise = g.node("RandomNormal", {}, {list("shape", {1, 8})});
+  g.node("Add", {g.input({1, 3}), g.node("MatMul", {noise, g.weights({8, 3})})});
+  const Model model = g.load({{"workload.host_ops.RandomNormal", "1us"}});
+  CHECK(model.macs() == 24);
+  CHECK(model.inputs().size() == 2);
+}
+
+TEST_CASE("a host operator on weights alone takes no time, and that is said") {
+  Graph g;
+  g.node("MatMul", {g.input({1, 8}), g.node("Unpack", {g.weights({8, 3})})});
+  const Model model = g.load({{"workload.host_ops.Unpack", "1us"}});
+  CHECK(outline(model) == "dense");
+  CHECK_THAT(audit(model), Contains("its time is not counted"));
 }
 
 TEST_CASE("another domain's operator is not mistaken for the standard one") {

@@ -1,6 +1,7 @@
 #include "import/onnx/dimensions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "import/onnx/refuse.hpp"
@@ -35,22 +36,50 @@ bool mentions(std::string name, std::initializer_list<std::string_view> words) {
                              [&](auto word) { return name.find(word) != std::string::npos; });
 }
 
-/// A batch is called one, or else comes first and is not called a length.
-bool is_batch(const ValueInfoProto& input, int axis) {
-  const std::string& name = declared_dims(input)[axis].dim_param();
-  return !is_fixed(input, axis) &&
-         (mentions(name, {"batch"}) ||
-          (axis == 0 && declared_dims(input).size() > 1 &&
-           !mentions(name, {"seq", "len", "tok", "time", "frame", "height", "width", "num_"})));
+/// The axis that is called the batch, or else a symbolic first one that is not called a length.
+std::optional<int> batch_axis(const ValueInfoProto& input) {
+  const auto& dims = declared_dims(input);
+  for (int axis = 0; axis < dims.size(); ++axis) {
+    if (mentions(dims[axis].dim_param(), {"batch"})) {
+      return axis;
+    }
+  }
+  const bool is_first = dims.size() > 1 && !is_fixed(input, 0) &&
+                        !mentions(dims[0].dim_param(), {"seq", "len", "tok", "time", "frame",
+                                                        "height", "width", "num_"});
+  return is_first ? std::optional(0) : std::nullopt;
 }
 
-/// Channels come last only if that axis is the one with a small, fixed size.
-int height_axis(const ValueInfoProto& image) {
+/// A convolution reads channels first, and a transpose before one brings them there.
+std::optional<bool> has_channels_last(const onnx::GraphProto& graph, const ValueInfoProto& image) {
+  constexpr std::array kToFront = {0, 3, 1, 2};
+  std::set<std::string_view> reached = {image.name()};
+  for (const auto& node : graph.node()) {
+    if (node.input().empty() || node.output().empty() || !reached.contains(node.input(0))) {
+      continue;
+    }
+    if (node.op_type() == "Conv") {
+      return false;
+    }
+    if (node.op_type() == "Transpose" && node.attribute_size() == 1 &&
+        std::ranges::equal(node.attribute(0).ints(), kToFront)) {
+      return true;
+    }
+    if (mentions(node.op_type(), {"transpose", "reshape", "squeeze", "conv", "pool"})) {
+      break;
+    }
+    reached.insert(node.output(0));
+  }
+  return std::nullopt;
+}
+
+/// If the nodes do not tell, channels come last only if that axis has the small, fixed size.
+int height_axis(const onnx::GraphProto& graph, const ValueInfoProto& image) {
   const auto& dims = declared_dims(image);
-  const bool is_last =
+  const bool looks_last =
       is_fixed(image, 3) &&
       (!is_fixed(image, 1) || (dims[3].dim_value() <= 4 && dims[1].dim_value() > 4));
-  return is_last ? 1 : 2;
+  return has_channels_last(graph, image).value_or(looks_last) ? 1 : 2;
 }
 
 }  // namespace
@@ -60,7 +89,7 @@ Dimensions::Dimensions(const onnx::GraphProto& graph, const Declarations& inputs
     : sizes_(options.dims) {
   check_names(graph);
   if (options.input_size) {
-    apply_image_size(inputs, *options.input_size);
+    apply_image_size(graph, inputs, *options.input_size, flow);
   } else {
     for (const auto* list : {&graph.output(), &graph.value_info()}) {
       for (const ValueInfoProto& tensor : *list) {
@@ -71,6 +100,10 @@ Dimensions::Dimensions(const onnx::GraphProto& graph, const Declarations& inputs
     }
   }
   assume_batch(inputs, options, flow);
+  flow.batch = first_axis_samples(inputs);
+  if (options.batch && flow.batch == 1) {  // so that it would multiply the file's, not replace it
+    check_batch_is_unset(inputs);
+  }
 }
 
 void Dimensions::check_names(const onnx::GraphProto& graph) const {
@@ -94,13 +127,23 @@ void Dimensions::check_names(const onnx::GraphProto& graph) const {
   }
 }
 
-void Dimensions::apply_image_size(const Declarations& inputs, Pair size) {
+void Dimensions::apply_image_size(const onnx::GraphProto& graph, const Declarations& inputs,
+                                  Pair size, Dataflow& flow) {
   const auto image =
       std::ranges::find(inputs, 4, [](auto* input) { return declared_dims(*input).size(); });
   if (image == inputs.end()) {
     refuse("--set workload.input_size: the model has no image input, of four axes");
   }
-  const int height = height_axis(**image);
+  const int height = height_axis(graph, **image);
+  const Pair own{declared_dims(**image)[height].dim_value(),
+                 declared_dims(**image)[height + 1].dim_value()};
+  flow.is_resized = own.y > 0 && own.x > 0 && own != size;
+  if (flow.is_resized) {
+    flow.assume(
+        fmt::format("The input {} is resized from {}x{}, with its channels {}. Every window keeps "
+                    "its size, even one that spanned the image.",
+                    quote((*image)->name()), own.x, own.y, height == 1 ? "last" : "first"));
+  }
   for (const auto& [axis, wanted] : {std::pair{height, size.y}, std::pair{height + 1, size.x}}) {
     const std::string name = dimension_name(**image, axis);
     if (sizes_.try_emplace(name, wanted).first->second != wanted) {
@@ -115,7 +158,7 @@ void Dimensions::assume_batch(const Declarations& inputs, const WorkloadOptions&
   std::set<std::string> others;
   for (const auto* input : inputs) {
     for (int axis = 0; axis < declared_dims(*input).size(); ++axis) {
-      if (!is_batch(*input, axis)) {
+      if (batch_axis(*input) != axis) {
         others.insert(dimension_name(*input, axis));
       }
     }
@@ -133,19 +176,32 @@ void Dimensions::assume_batch(const Declarations& inputs, const WorkloadOptions&
     flow.assume(fmt::format("The batch is symbolic ({}), and is {}.", some_of(assumed),
                             options.batch ? "workload.batch" : "taken as 1"));
   }
+}
 
-  // The first of two axes may as well count the rows of one sample.
+void Dimensions::check_batch_is_unset(const Declarations& inputs) const {
+  for (const auto* input : inputs) {
+    if (const auto axis = batch_axis(*input); axis && size_of(*input, *axis) > 1) {
+      refuse("--set workload.batch: the batch is already set, as the dimension {}",
+             quote(dimension_name(*input, *axis)));
+    }
+  }
+}
+
+Count Dimensions::first_axis_samples(const Declarations& inputs) const {
   std::set<Count> firsts;
   bool counts_samples = false;
   for (const auto* input : inputs) {
     if (const int rank = declared_dims(*input).size(); rank > 1) {
+      const std::optional<int> named = batch_axis(*input);
+      if (named != 0 && (named || !is_fixed(*input, 0))) {
+        return 1;  // the batch is another axis, or this one is a length
+      }
       firsts.insert(size_of(*input, 0).value_or(1));
-      counts_samples = counts_samples || rank > 2 || is_batch(*input, 0);
+      // The first of two axes may as well count the rows of one sample.
+      counts_samples = counts_samples || rank > 2 || named;
     }
   }
-  if (counts_samples && firsts.size() == 1) {
-    flow.batch = std::max<Count>(*firsts.begin(), 1);
-  }
+  return counts_samples && firsts.size() == 1 ? std::max<Count>(*firsts.begin(), 1) : 1;
 }
 
 std::optional<Count> Dimensions::size_of(const ValueInfoProto& tensor, int axis) const {

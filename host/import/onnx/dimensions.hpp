@@ -27,8 +27,12 @@ class Dimensions {
 
  private:
   void check_names(const onnx::GraphProto& graph) const;
-  void apply_image_size(const Declarations& inputs, Pair size);
+  void apply_image_size(const onnx::GraphProto& graph, const Declarations& inputs, Pair size,
+                        Dataflow& flow);
   void assume_batch(const Declarations& inputs, const WorkloadOptions& options, Dataflow& flow);
+  void check_batch_is_unset(const Declarations& inputs) const;
+  /// The size of the inputs' first axis if that may count samples, and otherwise 1.
+  Count first_axis_samples(const Declarations& inputs) const;
   std::optional<Count> size_of(const onnx::ValueInfoProto& tensor, int axis) const;
 
   std::map<std::string, Count> sizes_;

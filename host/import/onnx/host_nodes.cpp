@@ -24,6 +24,9 @@ Dims shape_from_file(const Call& call, const onnx::NodeProto& node, const std::s
   if (const auto* declared = dimensions.declaration(output)) {
     return dimensions.of(*declared);
   }
+  if (call.inputs.empty()) {
+    return call.required_integers("shape", 0);
+  }
   const Dims& dims = call.input(0)->dims;
   call.flow.assume(fmt::format(
       "No shape is known for {}, an output of {}. It is taken to be that of the first input, {}.",
@@ -53,6 +56,14 @@ void return_outputs(Call& call, Tensor host) {
   }
 }
 
+/// Random numbers differ in each inference, so what reads them cannot be computed beforehand.
+void send_as_inputs(Call& call) {
+  for (Ref& output : call.outputs) {
+    output =
+        output == nullptr ? nullptr : call.flow.add({.kind = Kind::Input, .dims = output->dims});
+  }
+}
+
 }  // namespace
 
 void run_on_host(Call& call, const onnx::NodeProto& node, Seconds time,
@@ -74,6 +85,15 @@ void run_on_host(Call& call, const onnx::NodeProto& node, Seconds time,
                     "not counted.",
                     host.function, time.count() * 1e6));
     return_outputs(call, std::move(host));
+    return;
+  }
+  const bool is_random =
+      call.op.starts_with("Random") || call.op == "Bernoulli" || call.op == "Multinomial";
+  call.flow.assume(fmt::format(
+      "Each {} that reads no activation is computed before the run, so its time is not counted.{}",
+      host.function, is_random ? " Its result is sent as an input." : ""));
+  if (is_random) {
+    send_as_inputs(call);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "import/onnx/file/model_file.hpp"
 #include "import/onnx/flow/passes.hpp"
 #include "import/onnx/lower/lower.hpp"
+#include "import/onnx/resized.hpp"
 #include "import/onnx/translate.hpp"
 #include "spec/error.hpp"
 
@@ -39,6 +40,11 @@ Model read_onnx(const config::Source& source, const WorkloadOptions& options) {
   try {
     const ModelFile model(source);
     Dataflow flow = translate(model, options);
+    if (flow.is_resized) {
+      WorkloadOptions own_size = options;
+      own_size.input_size.reset();
+      check_resized(flow, translate(model, own_size));
+    }
     fuse_patterns(flow);
     fold_padding(flow);
     return lower(flow, source.file ? config::printable(source.file->stem().string()) : source.name,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <string>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -17,6 +18,7 @@ namespace {
 struct WeightUses {
   std::unordered_set<std::string_view> parameters;
   std::unordered_set<std::string_view> factors;
+  std::unordered_set<std::string_view> kernels;  // those parameters that only weights can be
 };
 
 WeightUses weight_uses(const onnx::GraphProto& graph) {
@@ -42,6 +44,9 @@ WeightUses weight_uses(const onnx::GraphProto& graph) {
     if (const Operator* op = find_operator(node.domain(), node.op_type())) {
       for (const std::size_t n : op->parameters) {
         uses.parameters.insert(source(node, n));
+        if (node.op_type().find("Conv") != std::string::npos) {
+          uses.kernels.insert(source(node, n));
+        }
       }
       if (op->factor) {
         uses.factors.insert(source(node, *op->factor));
@@ -62,6 +67,19 @@ bool is_named_like_weights(std::string name) {
           (name.size() == 1 || std::isalpha(static_cast<unsigned char>(name[1])) == 0));
 }
 
+/// PyTorch calls an argument without a name after its reader and its place: `onnx::MatMul_1`.
+Declarations without_arguments(Declarations inputs, const onnx::GraphProto& graph) {
+  std::unordered_set<const onnx::ValueInfoProto*> arguments;
+  for (int n = 0; n < graph.input_size(); ++n) {
+    const std::string& name = graph.input(n).name();
+    if (name.starts_with("onnx::") && name.ends_with('_' + std::to_string(n))) {
+      arguments.insert(&graph.input(n));
+    }
+  }
+  std::erase_if(inputs, [&](const auto* input) { return arguments.contains(input); });
+  return inputs;
+}
+
 bool stores_weights(const onnx::GraphProto& graph) {
   return std::ranges::any_of(graph.initializer(), [](const onnx::TensorProto& tensor) {
     return std::ranges::count_if(tensor.dims(), [](Count size) { return size > 1; }) > 1 &&
@@ -76,8 +94,16 @@ std::set<std::string_view> weights_among(const Declarations& inputs,
   }
   const WeightUses uses = weight_uses(graph);
   const bool is_bare = !stores_weights(graph);
+  const Declarations candidates = without_arguments(inputs, graph);
+  // A file that stores weights needs a sign that it lacks some: a Gemm may multiply two inputs.
+  if (!is_bare && std::ranges::none_of(candidates, [&](const auto* input) {
+        return uses.kernels.contains(input->name()) ||
+               (uses.parameters.contains(input->name()) && is_named_like_weights(input->name()));
+      })) {
+    return {};
+  }
   std::set<std::string_view> weights;
-  for (const auto* input : inputs) {
+  for (const auto* input : candidates) {
     if (uses.parameters.contains(input->name()) ||
         (is_bare && uses.factors.contains(input->name()) && is_named_like_weights(input->name()))) {
       weights.insert(input->name());
@@ -85,7 +111,7 @@ std::set<std::string_view> weights_among(const Declarations& inputs,
   }
   // Once a file is known to lack its weights, less evidence will do for its other inputs.
   if (is_bare && !weights.empty()) {
-    for (const auto* input : inputs) {
+    for (const auto* input : candidates) {
       const auto& type = input->type().tensor_type();
       const int rank = type.shape().dim_size();
       if (input != inputs.front() && !is_integer_type(type.elem_type()) &&

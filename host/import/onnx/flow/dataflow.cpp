@@ -30,6 +30,12 @@ Ref Dataflow::add(Tensor tensor) {
     tensor.is_integer = tensor.operands.front()->is_integer;
   }
   if (tensor.elements() == 0) {
+    // Else all that follows would be empty too, and so free.
+    if ((tensor.kind == Kind::Deconv || tensor.kind == Kind::Resize) &&
+        tensor.operands.front()->elements() > 0) {
+      refuse("it leaves nothing of {}: its output is {}", shown(tensor.operands.front()->dims),
+             shown(tensor.dims));
+    }
     tensor.numbers.emplace();
   }
   if (tensor.elements() == 0 ||

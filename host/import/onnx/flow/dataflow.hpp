@@ -54,7 +54,8 @@ class Dataflow {
   const std::vector<std::string>& assumptions() const { return assumptions_; }
 
   Refs outputs;
-  Count batch = 1;  // the size of the inputs' first axis, if that counts samples
+  Count batch = 1;          // the size of the inputs' first axis, if that counts samples
+  bool is_resized = false;  // its image input has another size than the one that the file fixes
 
  private:
   bool can_fold(const Tensor& tensor);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "import/onnx/flow/samples.hpp"
 #include "import/onnx/lower/assemble.hpp"
 #include "import/onnx/lower/placing.hpp"
 #include "import/onnx/refuse.hpp"
@@ -77,7 +78,9 @@ void assume_about_weights(const Dataflow& flow, ModelBuilder& builder) {
 }  // namespace
 
 Model lower(const Dataflow& flow, const std::string& name, std::optional<Count> batch) {
-  std::optional<Draft> draft = flow.batch <= kMaxBatch ? draft_for(flow, flow.batch) : std::nullopt;
+  const bool is_too_many = flow.batch > kMaxBatch && !batch;
+  std::optional<Draft> draft =
+      !is_too_many && keeps_samples_apart(flow) ? draft_for(flow, flow.batch) : std::nullopt;
   const bool is_mixed = !draft;
   if (is_mixed && batch) {
     refuse(
@@ -92,12 +95,13 @@ Model lower(const Dataflow& flow, const std::string& name, std::optional<Count> 
   if (flow.batch > 1) {
     builder.assume(
         fmt::format("The inputs' first axis, of {}, {}.", flow.batch,
-                    is_mixed ? "is taken as a part of one sample, since layers mix its entries"
-                    : batch  ? "is the batch, which workload.batch replaces"
-                             : "is taken as the batch"));
+                    is_too_many ? "is taken as a part of one sample, since no batch is so large"
+                    : is_mixed  ? "is taken as a part of one sample, since layers mix its entries"
+                    : batch     ? "is the batch, which workload.batch replaces"
+                                : "is taken as the batch"));
   } else if (batch > 1) {
-    builder.assume(
-        fmt::format("The file's inputs are one sample, and an inference has {}.", *batch));
+    builder.assume(fmt::format(
+        "The file's inputs are one sample, and an inference has {} that never meet.", *batch));
   }
   builder.assume(
       "The host sends and takes tensors with their axes in the order that the layers use, such as "

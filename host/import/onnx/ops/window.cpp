@@ -46,7 +46,12 @@ Sweeps read_sweeps(const Call& call, Ref x, const Dims& kernel) {
   checked_list("kernel's sizes", kernel, count, 1);
   const Dims strides = list("strides", count, 1);
   const Dims dilations = list("dilations", count, 1);
-  const Dims pads = list("pads", 2 * count, 0);
+  const std::string_view mode = call.text("auto_pad");
+  const bool is_explicit = mode.empty() || mode == "NOTSET";
+  if (!is_explicit && mode != "SAME_UPPER" && mode != "SAME_LOWER" && mode != "VALID") {
+    refuse("its auto_pad is {}; expected NOTSET, SAME_UPPER, SAME_LOWER or VALID", quote(mode));
+  }
+  const Dims pads = is_explicit ? list("pads", 2 * count, 0) : Dims(2 * count);
   Sweeps sweeps;
   for (std::size_t i = 0; i < count; ++i) {
     sweeps.push_back(
@@ -62,10 +67,6 @@ Sweeps read_padded_sweeps(const Call& call, Ref x, const Dims& kernel) {
     if (mode == "SAME_UPPER" || mode == "SAME_LOWER") {
       const Count covered = (ceil_div(sweep.size, sweep.stride) - 1) * sweep.stride + sweep.span();
       share_padding(call, sweep, std::max<Count>(covered - sweep.size, 0));
-    } else if (mode == "VALID") {
-      sweep.before = sweep.after = 0;
-    } else if (!mode.empty() && mode != "NOTSET") {
-      refuse("its auto_pad is {}; expected NOTSET, SAME_UPPER, SAME_LOWER or VALID", quote(mode));
     }
     if (call.flag("ceil_mode") && !mode.starts_with("SAME")) {
       round_outputs_up(sweep);

@@ -19,6 +19,7 @@ struct Sweep {
 using Sweeps = std::vector<Sweep>;
 
 /// The node's strides, dilations and explicit pads over `x`, which is [N, C, ...].
+/// With an `auto_pad`, the pads are 0.
 Sweeps read_sweeps(const Call& call, Ref x, const Dims& kernel);
 /// The same with `auto_pad` and `ceil_mode` turned into pads, and at least one output each.
 Sweeps read_padded_sweeps(const Call& call, Ref x, const Dims& kernel);
