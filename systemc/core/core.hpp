@@ -65,7 +65,7 @@ class PacketQueue {
 class Core : public Node {
  public:
   /// Tells a core that the run is over.
-  virtual void stop(Cycles /*now*/) {}
+  virtual void end_run(Cycles /*now*/) {}
   /// Instructions that have started and not retired end at `kNever`.
   virtual Timeline timeline() const = 0;
 

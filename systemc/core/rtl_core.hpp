@@ -11,7 +11,7 @@ class RtlCore : public Core {
   RtlCore(const sc_core::sc_module_name& name, const CoreSetup& setup);
 
   /// A core that finished early is brought up to the present, so that its waveform goes on.
-  void stop(Cycles now) override { pause_until(now); }
+  void end_run(Cycles now) override { pause_until(now); }
   Timeline timeline() const override;
 
  private:

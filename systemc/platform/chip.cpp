@@ -61,7 +61,7 @@ void Chip::lay_port(Bytes packet_bytes, Outlet& from, Inlet& to) {
 
 void Chip::stop() {
   if (core_) {
-    core_->stop(kernel_now());
+    core_->end_run(kernel_now());
   }
 }
 
