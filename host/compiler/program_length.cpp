@@ -46,22 +46,44 @@ Length computing_length(const Kernel& kernel, const PieceCounts& counts) {
              : Length{counts.total(), counts.total() * kernel.scale.area()};
 }
 
-Length staging_length(const Kernel& kernel, const KernelPlan& plan, const PieceCounts& counts) {
-  const auto fetches = [&](const Changes& with) { return count_fetches(counts, plan.tile, with); };
-  Length weights{0, counts.total()};
-  Length input{1, counts.total()};
-  if (kernel.kind == Kernel::Kind::Matrix) {
-    const bool splits_groups = plan.tile.groups < kernel.groups;
-    const bool splits_a_group = plan.tile.channels < kernel.group_outputs();
-    weights = exactly(fetches({.channels = true, .depths = true}));
-    // Neighbouring positions may read the same inputs, where the rest of their windows is padding.
-    input = {fetches({.channels = splits_groups && !splits_a_group, .depths = true}),
-             fetches({.positions = true, .channels = splits_groups, .depths = true})};
-  }
+/// Neighbouring tiles may instead read the same inputs, where the rest of a window is padding.
+bool tiles_start_apart(const Kernel& kernel, const Tile& tile) {
+  const auto along = [&](Count Pair::*axis, Count each, Count outputs, Count inputs) {
+    const Count step = each * kernel.window.stride.*axis;
+    const Count pad = kernel.window.pad_before.*axis;
+    const Count last = ceil_div(outputs, each) - 1;
+    return last == 0 || (step > pad && last * step - pad < inputs);
+  };
+  return kernel.scale.area() == 1 &&
+         along(&Pair::y, tile.rows, kernel.out.rows.count, kernel.in.rows.count) &&
+         along(&Pair::x, tile.cols, kernel.out.cols.count, kernel.in.cols.count);
+}
 
-  Length length = plan.staged.weights == Tier::Sram ? Length{} : weights;
+Length input_fetches(const Kernel& kernel, const Tile& tile, const PieceCounts& counts) {
+  if (kernel.kind == Kernel::Kind::Sweep || kernel.kind == Kernel::Kind::Product) {
+    return {1, counts.total()};
+  }
+  // On the array, all the outputs of a group read the same inputs.
+  const bool may_move = !kernel.on_array() || tile.groups < kernel.groups;
+  const bool may_stay = kernel.on_array() && tile.channels < kernel.group_outputs();
+  return {
+      count_fetches(counts, tile, {tiles_start_apart(kernel, tile), may_move && !may_stay, true}),
+      count_fetches(counts, tile, {true, may_move, true})};
+}
+
+Length weight_fetches(const Kernel& kernel, const Tile& tile, const PieceCounts& counts) {
+  if (kernel.kind == Kernel::Kind::Matrix || kernel.kind == Kernel::Kind::Depthwise) {
+    return exactly(count_fetches(counts, tile, {.channels = true, .depths = true}));
+  }
+  return {0, counts.total()};
+}
+
+Length staging_length(const Kernel& kernel, const KernelPlan& plan, const PieceCounts& counts) {
+  Length length =
+      plan.staged.weights == Tier::Sram ? Length{} : weight_fetches(kernel, plan.tile, counts);
   for (std::size_t n = 0; n < kernel.inputs.size(); ++n) {
-    length += plan.staged.inputs.at(n) == Tier::Sram ? Length{} : input;
+    length += plan.staged.inputs.at(n) == Tier::Sram ? Length{}
+                                                     : input_fetches(kernel, plan.tile, counts);
   }
   if (plan.staged.output != Tier::Sram && !kernel.provisional) {
     length += exactly(counts.positions * counts.channels);

@@ -66,6 +66,7 @@ class CsvReader {
       if (is_at_comment()) {
         CsvRow comment = split_comment(take_until(rest_, '\n'), line_, separator_);
         if (comment.cells.size() >= 3) {
+          charge(comment.cells.size());
           table.comments.push_back(std::move(comment));
         }
         continue;
@@ -93,10 +94,7 @@ class CsvReader {
       std::string cell = read_cell();
       row.ends_in_separator = cell.empty();
       if (!cell.empty()) {
-        cells_ += column + 1 - row.cells.size();
-        if (cells_ > kMostCells) {
-          refuse(fmt::format("a table has at most {} cells", kMostCells));
-        }
+        charge(column + 1 - row.cells.size());
         row.cells.resize(column);
         row.cells.push_back(std::move(cell));
       }
@@ -129,6 +127,13 @@ class CsvReader {
     line_ += std::ranges::count(cell, '\n');
     std::ranges::replace(cell, '\n', ' ');
     return cell;
+  }
+
+  void charge(std::size_t cells) {
+    cells_ += cells;
+    if (cells_ > kMostCells) {
+      refuse(fmt::format("a table has at most {} cells", kMostCells));
+    }
   }
 
   void skip_spaces() {

@@ -157,6 +157,7 @@ TEST_CASE("a bad topology is refused with its line and cause") {
       {"Layer,M,N,K\n#1,8,16,32", "no # before them"},
       {"128,64,32", "K: found nothing, since the first cell, '128', is taken as the name"},
       {std::string(200'000, ',') + "a", "a table has at most 200000 cells"},
+      {"# " + std::string(200'000, ',') + "a", "a table has at most 200000 cells"},
       {"Layer,M,N,K\na,1,2,3\nb;1;2;3", "t.csv:3: found 'b;1;2;3' in one cell; expected ','"},
       {"Made,2024,5,17\nLayer,M,N,K\na,1,2,3", "t.csv:1: found numbers above the header"},
       {too_long, "t.csv:5001: a topology has at most 5000 layers"}};
