@@ -174,7 +174,7 @@ TEST_CASE("a Darknet file is read however it was typed") {
 
 TEST_CASE("a Darknet file that may be cut short is read, with a note") {
   const std::string sections = conv(16) + "[conv] filters=2";
-  CHECK(network(sections).macs() == 12 * 20 * (4 * 16 + 16 * 2));
+  CHECK(network(sections).macs() == 23'040);  // 240 positions, 64 + 32 weights
   CHECK_THAT(assumptions(network(sections)), Contains("may be cut short"));
   CHECK_THAT(assumptions(network(sections + " ")), !Contains("cut short"));
 }
