@@ -127,6 +127,7 @@ Json result_json(const Result& result) {
       {"links", array_of(result.links, link_json)},
       {"layers", array_of(result.layers, layer_result_json)},
       {"bottleneck", {{"kind", result.bottleneck.kind}, {"text", result.bottleneck.text}}},
+      {"assumptions", result.assumptions},
   };
 }
 

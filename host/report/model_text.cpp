@@ -110,18 +110,12 @@ std::string legend(const Model& model) {
 }  // namespace
 
 std::string text_report(const Model& model) {
-  std::string text =
+  const std::string text =
       fmt::format("{}: {}, {}, {}, batch {}\n\n{}\n{}", config::printable(model.name),
                   counted(std::ssize(model.layers) - std::ssize(model.inputs()), "layer"),
                   counted(model.macs(), "MAC"), counted(model.weights(), "weight"), model.batch,
                   layers(model), legend(model));
-  if (!model.assumptions.empty()) {
-    text += "\nAssumptions\n";
-  }
-  for (const std::string& assumption : model.assumptions) {
-    text += paragraph("  - ", assumption);
-  }
-  return text;
+  return text + bulleted("Assumptions", model.assumptions);
 }
 
 }  // namespace chiplane

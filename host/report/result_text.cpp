@@ -166,7 +166,7 @@ std::string text_report(const Result& result) {
   if (!result.links.empty()) {
     text += links(result) + '\n';
   }
-  return text + bottleneck(result.bottleneck);
+  return text + bottleneck(result.bottleneck) + bulleted("Assumptions", result.assumptions);
 }
 
 }  // namespace chiplane

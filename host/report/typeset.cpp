@@ -77,6 +77,14 @@ std::string paragraph(std::string_view lead, std::string_view text) {
   return lines + '\n';
 }
 
+std::string bulleted(std::string_view heading, const std::vector<std::string>& items) {
+  std::string text = items.empty() ? "" : '\n' + std::string(heading) + '\n';
+  for (const std::string& item : items) {
+    text += paragraph("  - ", item);
+  }
+  return text;
+}
+
 void Table::add(std::vector<std::string> row) {
   std::ranges::transform(row, row.begin(), printable);
   row.resize(columns_.size());

@@ -20,6 +20,9 @@ std::string shortened(std::string_view text, std::size_t width);
 /// others are indented as far.
 std::string paragraph(std::string_view lead, std::string_view text);
 
+/// A blank line, a heading, and a paragraph for each item; nothing if there are none.
+std::string bulleted(std::string_view heading, const std::vector<std::string>& items);
+
 enum class Align { Left, Right };
 
 /// Indented rows, in columns as wide as their widest cell.

@@ -69,6 +69,7 @@ struct Result {
   std::vector<LinkResult> links;
   std::vector<LayerResult> layers;  // without the input
   Bottleneck bottleneck;
+  std::vector<std::string> assumptions;  // of the workload
 
   bool verified() const { return output_digest.has_value(); }
 };

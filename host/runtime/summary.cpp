@@ -112,7 +112,8 @@ Result summarise(const SystemSpec& system, const Model& model, const Plan& plan,
                 .interval = interval_time,
                 .throughput_per_s = real(model.batch) / interval_time.count(),
                 .effective_macs_per_s = real(model.macs()) / interval_time.count(),
-                .bottleneck = find_bottleneck(system, model, measured, interval)};
+                .bottleneck = find_bottleneck(system, model, measured, interval),
+                .assumptions = model.assumptions};
   add_chips_and_links(result, measured, interval);
   add_layers(result, model, plan, measured);
   return result;

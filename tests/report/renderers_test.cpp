@@ -33,7 +33,8 @@ Result sample_result(Count chips = 3, const std::string& stem = "conv") {
                 .mac_utilization = 0.875,
                 .effective_macs_per_s = 1.8e12,
                 .output_digest = "0123456789abcdef",
-                .bottleneck = {"link", "The link from chip 0 to chip 1 sets the pace."}};
+                .bottleneck = {"link", "The link from chip 0 to chip 1 sets the pace."},
+                .assumptions = {"A softmax is only timed."}};
   for (Count i = 0; i + 1 < chips; ++i) {
     const std::string name = stem + std::to_string(i);
     result.chips.push_back({{name + "a", name + "b", name + "c"}, 900, 0.75, 3 * kMiB, 5 * kGiB});
@@ -168,7 +169,8 @@ TEST_CASE("the JSON of a run has exactly the documented fields") {
                "utilization": 0.4}],
     "layers": [{"name": "conv0a", "op": "conv", "chip": 0, "macs": 300, "output_bytes": 64,
                 "cycles": 21, "mac_utilization": 0.625}],
-    "bottleneck": {"kind": "link", "text": "The link from chip 0 to chip 1 sets the pace."}})"));
+    "bottleneck": {"kind": "link", "text": "The link from chip 0 to chip 1 sets the pace."},
+    "assumptions": ["A softmax is only timed."]})"));
 }
 
 TEST_CASE("JSON keeps large integers exact, empty lists as lists and odd names as text") {
@@ -256,6 +258,10 @@ TEST_CASE("presets are listed by kind") {
   CHECK(json::parse(json_report(presets)) == json::parse(R"({"schema": 1, "presets": [
     {"kind": "system", "name": "edge", "description": "Two chips"},
     {"kind": "workload", "name": "mlp", "description": "Flat"}]})"));
+}
+
+TEST_CASE("a run's report lists what was assumed of its workload") {
+  CHECK_THAT(text_report(sample_result()), Contains("Assumptions\n  - A softmax is only timed.\n"));
 }
 
 TEST_CASE("a comparison gives the signed error of each layer and of the total") {
