@@ -48,7 +48,11 @@ void Credits::give_back(Count count, const Passage& freed) {
   Batch batch{.number = returned_, .count = count, .freed = freed, .window_end = freed.first};
   returned_ += count;
 
-  // A packet travels on the credit of the packet one window before it.
+  if (!returning_.empty() && std::prev(returning_.end())->freed.first > freed.first) {
+    in_order_from_ = batch.number;
+  }
+
+  // While credits come back in order, a packet travels on that of the packet one window before it.
   const Count in_window = std::min(count, window_);
   const Count reused = batch.number + in_window - 1 - window_;
   while (!reused_.empty() && reused_.front().number + reused_.front().count <= reused) {
@@ -57,7 +61,7 @@ void Credits::give_back(Count count, const Passage& freed) {
   if (count > 1) {
     round_ = freed.each;
     batch.window_end = evenly(freed.first, freed.last, in_window - 1, count);
-    if (reused >= 0) {
+    if (reused >= in_order_from_) {
       const Batch& before = reused_.front();
       batch.window_end =
           std::max(batch.window_end, time_of(before, reused - before.number) + round_);

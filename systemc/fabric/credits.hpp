@@ -37,9 +37,10 @@ class Credits {
   Count window_;
   Count in_hand_;  // negative while some are borrowed
   Count returned_ = 0;
-  Cycles round_ = 0;       // of the last train
-  Fifo<Batch> returning_;  // in the order in which they begin to arrive
-  Fifo<Batch> reused_;     // by number: those on which packets still out may have travelled
+  Count in_order_from_ = 0;  // the last credit that overtook others
+  Cycles round_ = 0;         // of the last train
+  Fifo<Batch> returning_;    // in the order in which they begin to arrive
+  Fifo<Batch> reused_;       // by number: those on which packets still out may have travelled
 };
 
 }  // namespace chiplane

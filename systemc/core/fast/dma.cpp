@@ -15,9 +15,10 @@ Dma::Dma(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
       word_bytes_(word_bytes(setup.system.chip.array)),
       banks_(bank_bytes(setup.system.chip)) {}
 
-void Dma::move(Bytes address, Bytes bytes, Count beats) {
+void Dma::move(Bytes address, Bytes bytes, Count beats, Cycles delay) {
   const Bytes each = ceil_div(bytes, beats);
   bursts_.clear();
+  bursts_.add({real(delay)});
   bursts_.add(0, beats, {1}, [&](Count beat) {
     return Touch{banks_.of(address + std::min(beat * each, bytes - each), each)};
   });
@@ -127,20 +128,23 @@ void InboundDma::settle(Cycles now) {
 void InboundDma::write(const Packet& train, Cycles now) {
   const Count beats_each = ceil_div(train.size() / train.packets, word_bytes_);
   const Count beats = beats_each * train.packets;
-  const Cycles end = std::max(now + beats, train.passage.last + beats_each);
+  // A beat is written in the cycle after it is taken, and a packet is free once its last is taken.
+  const Cycles delay = train.passage.first == now ? 1 : 0;
+  const Cycles end = std::max(now + delay + beats, train.passage.last + 1 + beats_each);
   move(setup_.program().transfer(queue_, train.transfer).address + train.offset, train.size(),
-       beats);
+       beats, delay);
   pace_ = pace_to_end_at(end, now);
   if (train.ends_transfer()) {
     completes_ = train.transfer;
   }
-  port_.release({now + beats_each - 1, end - 1, beats_each - 1});
+  const Cycles freed = std::max(now, now + delay + beats_each - 2);
+  port_.release({freed, std::max(freed, end - 2), beats_each - 1});
 }
 
 void InboundDma::complete(Count transfer, Cycles now) {
   complete_.at(transfer % isa::kInboundSlots) = true;
   for (; std::exchange(complete_.at(retired_ % isa::kInboundSlots), false); ++retired_) {
-    sequencer_.retire(queue_, now + kInboundDrain);
+    sequencer_.retire(queue_, now + kInboundDrain - 1);
   }
 }
 

@@ -15,8 +15,8 @@ class Dma {
  protected:
   Dma(Queue queue, const CoreSetup& setup, Sequencer& sequencer);
 
-  /// Sets the lane to move `bytes` at `address` in `beats` equal beats.
-  void move(Bytes address, Bytes bytes, Count beats);
+  /// Sets the lane to move `bytes` at `address` in `beats` equal beats, after `delay` cycles.
+  void move(Bytes address, Bytes bytes, Count beats, Cycles delay = 0);
   /// The pace at which the lane finishes at `end`, or as soon as it can.
   double pace_to_end_at(Cycles end, Cycles now) const;
 
