@@ -20,7 +20,7 @@ struct Touch {
 struct Burst {
   double cycles = 0;
   Touch touch;
-  double duty = 1;     // the share of them that really use the banks; the rest are padding
+  double duty = 1;     // the share of them that use any one of the banks; padding uses none
   double results = 0;  // for each access
 };
 

@@ -27,7 +27,7 @@ class Lane {
   /// Takes what it can of its banks, up to `most` accesses a cycle.
   void compete(Arbiter& arbiter, double most = 1) {
     if (!done()) {
-      // Padding takes one cycle, and every other access waits for a free one.
+      // An access that wants a disputed bank waits for a free cycle, and any other takes one.
       const double free = arbiter.free(burst().touch.banks);
       const double duty = burst().duty;
       speed_ = std::min(most, free == 1 ? 1 : free / (duty + (1 - duty) * free));

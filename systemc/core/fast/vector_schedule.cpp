@@ -113,7 +113,13 @@ class VectorPlanner {
     return planning_.banks.of(instruction_.target + sweep({}).target_offset(place) + block * lanes_,
                               channels_of(block));
   }
-  Burst taps(Count count) const { return {.cycles = real(count), .results = 1 / real(taps_)}; }
+  Burst taps(Count count) const {
+    // An add whose operands lie in two banks wants each only every other cycle.
+    const bool alternates = instruction_.op == isa::kVectorAdd &&
+                            planning_.banks.of(instruction_.source.address, 1) !=
+                                planning_.banks.of(instruction_.second_address, 1);
+    return {.cycles = real(count), .duty = alternates ? 0.5 : 1, .results = 1 / real(taps_)};
+  }
   Count channels_of(Count block) const {
     return std::min(lanes_, instruction_.channels - block * lanes_);
   }
