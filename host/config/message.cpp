@@ -1,7 +1,6 @@
 #include "config/message.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -23,7 +22,12 @@ bool is_invisible(char32_t code) {
          (code >= 0x205F && code <= 0x206F) || code == 0xFEFF;
 }
 
-bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+bool same_letter(char a, char b) {
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+  };
+  return lower(a) == lower(b);
+}
 
 /// Insertions, deletions, replacements and swaps of neighbours. Case costs nothing.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
