@@ -135,6 +135,12 @@ TEST_CASE("trains leave a window at a time on a long link that is short of credi
       model_of("{input: [128, 128, 32], layers: [{op: dense, out: 32}]}"), 1);
 }
 
+TEST_CASE("a port's credits may come back from a link ahead of those queued for the host") {
+  const auto pair = RandomPair::network(2'001'975);
+  REQUIRE(pair.system.host_link.credits == 1'024);
+  run_both(pair.system, pair.model, 1);
+}
+
 TEST_CASE("with no bank in dispute, fast gives the RTL's very cycles") {
   const Model model = model_of("{input: [100, 70], layers: [{op: dense, out: 45}]}");
   const SystemSpec system = edge_with({GENERATE("host_link.width=16", "host_link.credits=1")});
