@@ -7,9 +7,9 @@
 namespace chiplane {
 namespace {
 
-ChipImage image_of(const Model& model, const Parameters& parameters, const Graph& graph,
+CoreImage image_of(const Model& model, const Parameters& parameters, const Graph& graph,
                    const ChipPlan& plan, const ArraySpec& array) {
-  ChipImage image;
+  CoreImage image;
   for (std::size_t index = graph.first_kernel[plan.stage.first];
        const KernelPlan& placed : plan.kernels) {
     const Kernel& kernel = graph.kernels[index++];
@@ -55,7 +55,7 @@ void add_data(Job& job, const Model& model, const Parameters& parameters, const 
   for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
     quantise_all(job.programs[chip].matrix);
     quantise_all(job.programs[chip].vector);
-    data.chips.push_back(
+    data.cores.push_back(
         image_of(model, parameters, plan.graph, plan.chips[chip], system.chip.array));
   }
   for (const ByteString& input : inputs) {

@@ -3,17 +3,10 @@
 #include <map>
 #include <set>
 
+#include "compiler/layout.hpp"
 #include "compiler/tile_estimate.hpp"
 
 namespace chiplane {
-
-/// The layers [first, end) of one chip.
-struct Stage {
-  LayerId first = 0;
-  LayerId end = 0;
-
-  bool has(LayerId id) const { return id >= first && id < end; }
-};
 
 struct Home {
   Tier tier = Tier::Sram;

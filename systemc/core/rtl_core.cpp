@@ -24,7 +24,7 @@ Cycles patience_for(const Program& program, const ArraySpec& array) {
 RtlCore::RtlCore(const sc_core::sc_module_name& name, const CoreSetup& setup)
     : Core(name, setup),
       program_(setup.program()),
-      core_(setup.library, setup.system.chip, setup.job.data.chips[setup.chip].sram),
+      core_(setup.library, setup.system.chip, setup.job.data.cores[setup.chip].sram),
       patience_(patience_for(program_, setup.system.chip.array)) {
   for (const Queue queue : kQueues) {
     hungry_queues_ |= program_.size(queue) > 0 ? VerilatedCore::mask(queue) : 0;

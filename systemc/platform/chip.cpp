@@ -35,7 +35,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemo
 void Chip::add_dram(const CoreSetup& setup, const DramSpec& spec) {
   if (setup.engine == Engine::Rtl) {
     dram_bytes_.resize(program_.dram_extent);
-    for (const Segment& segment : setup.job.data.chips[setup.chip].dram) {
+    for (const Segment& segment : setup.job.data.cores[setup.chip].dram) {
       std::copy(segment.bytes.begin(), segment.bytes.end(), dram_bytes_.begin() + segment.address);
     }
   }

@@ -28,21 +28,21 @@ struct HostTask {
   std::size_t layer = 0;
 };
 
-/// What a chip's memories hold before the first inference.
-struct ChipImage {
+/// What a core's SRAM, and its chip's DRAM, hold for it before the first inference.
+struct CoreImage {
   std::vector<Segment> sram;
   std::vector<Segment> dram;
 };
 
 /// The values that a run through the RTL works on.
 struct JobData {
-  std::vector<ChipImage> chips;
+  std::vector<CoreImage> cores;  // one for each program
   ByteString inputs;
 };
 
 /// Everything that the platform needs for a run.
 struct Job {
-  std::vector<Program> programs;  // one a chip; empty for a spare chip
+  std::vector<Program> programs;  // one a core, chip after chip; empty for a spare core
   HostLayout host;
   std::vector<HostTask> host_tasks;
   std::vector<std::string> layer_names;  // for messages

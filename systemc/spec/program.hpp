@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -32,7 +33,8 @@ struct PerQueue {
   const T& operator[](Queue queue) const { return values[static_cast<std::size_t>(queue)]; }
 };
 
-/// The peer of a transfer to or from the host. Chips are numbered from zero.
+/// The peer of a transfer to or from the host. Any other peer is a core, and cores are numbered
+/// from zero through all chips.
 inline constexpr Count kHost = -1;
 
 /// What every instruction carries beside its encoding.
@@ -57,12 +59,18 @@ struct Compute : Step {
 };
 
 /// A send, receive, load or store. The core sees only the SRAM side; the fabric routes the rest.
-/// The n-th send from one chip to another fills the n-th receive that names the sender.
+/// The n-th send from one core to another fills the n-th receive that names the sender.
 struct Transfer : Step {
   Bytes address = 0;
   Count peer = kHost;
-  Region remote;             // in DRAM or host memory; between chips only its size counts
+  Region remote;             // in DRAM or host memory; between cores only its size counts
   Bytes inference_step = 0;  // how far `remote` moves with each inference
+  /// In SRAM the bytes lie in runs of `run`, `pitch` apart. A `run` of zero means all in one.
+  Bytes run = 0;
+  Bytes pitch = 0;
+  /// Set, in rising order, for a multicast. A send goes to all these cores, of which `peer` is the
+  /// first and the sender may be one. A load is made by all these cores, and DRAM is read once.
+  std::shared_ptr<const std::vector<Count>> group;
 };
 
 /// Bytes that are in a memory before the first inference starts.
@@ -77,7 +85,13 @@ struct Program {
   std::vector<Compute<isa::Vector>> vector;
   PerQueue<std::vector<Transfer>> transfers;  // of the four transfer queues
 
-  /// The weights that are loaded before the first inference.
+  /// Of `replicas` copies of the pipeline, copy `replica` takes that inference and every
+  /// `replicas`-th after it.
+  Count replica = 0;
+  Count replicas = 1;
+
+  /// The weights that are loaded before the first inference. The cores of a chip share its DRAM,
+  /// and only one of them counts weights that several read there.
   Bytes sram_preload = 0;
   Bytes dram_preload = 0;
   Bytes dram_extent = 0;

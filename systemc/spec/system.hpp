@@ -71,11 +71,17 @@ struct LinkSpec {
   }
 };
 
+/// What the compiler makes as short as it can.
+enum class Objective { Interval, Latency };
+
 struct MappingSpec {
   /// The layers after which to cut. Without them the compiler balances the chips.
   std::optional<std::vector<std::string>> cuts;
   /// Where the cuts were given ("file:line" or "--set"), for messages about them.
   std::string cuts_origin;
+  /// Copies of the pipeline, each on an equal share of the chips. Without it the compiler chooses.
+  std::optional<Count> replicas = 1;
+  Objective objective = Objective::Interval;
   bool resident_weights = true;
 };
 
