@@ -22,6 +22,7 @@ using config::YamlNode;
 
 constexpr std::size_t kLongestChain = 32;
 constexpr Count kMostWeightsLoaded = 4096;  // in a cycle
+constexpr Count kMostCoresInAll = 16'384;
 
 /// The roots of the files and overrides that make up a system. A later one wins.
 using Roots = std::vector<YamlNode>;
@@ -97,6 +98,23 @@ Field last_given(const Roots& roots, const config::Words& path) {
   return last.value();
 }
 
+void check_cores(const SystemSpec& system, const Roots& roots) {
+  const ChipSpec& chip = system.chip;
+  if (system.all_cores() > kMostCoresInAll) {
+    last_given(roots, {"chip", "cores"})
+        .expected(fmt::format("1 to {} with {} chips, since a system has at most {} cores",
+                              kMostCoresInAll / system.chips, system.chips, kMostCoresInAll));
+  }
+  const Bytes least = chip.cores * SramSpec::kSmallest;
+  const Bytes most = chip.cores * SramSpec::kLargest;
+  if (chip.sram.size < least || chip.sram.size > most) {
+    last_given(roots, {"chip", "sram", "size"})
+        .expected(fmt::format("{} to {} with chip.cores={}, since each core has {} to {} of it",
+                              exact_size(least), exact_size(most), chip.cores,
+                              exact_size(SramSpec::kSmallest), exact_size(SramSpec::kLargest)));
+  }
+}
+
 /// Rules that tie keys together hold only for the finished system. The defaults break none.
 void check_together(const SystemSpec& system, const Roots& roots) {
   const ArraySpec& array = system.chip.array;
@@ -106,6 +124,12 @@ void check_together(const SystemSpec& system, const Roots& roots) {
         .expected(fmt::format(
             "1 to {} for a {} x {} array, which loads at most its rows and {} weights a cycle",
             most_rows, array.rows, array.cols, kMostWeightsLoaded));
+  }
+  check_cores(system, roots);
+  if (system.mapping.replicas > system.chips) {
+    last_given(roots, {"mapping", "replicas"})
+        .expected(fmt::format("auto, or at most {}, since each replica needs a chip of its own",
+                              system.chips));
   }
   if (!system.mapping.resident_weights && !system.chip.dram) {
     last_given(roots, {"mapping", "resident_weights"})

@@ -55,7 +55,8 @@ Json link_json(const LinkSpec& link) {
 
 Json mapping_json(const MappingSpec& mapping) {
   return {{"cuts", mapping.cuts ? Json(*mapping.cuts) : Json("auto")},
-          {"replicas", 1},
+          {"replicas", mapping.replicas ? Json(*mapping.replicas) : Json("auto")},
+          {"objective", mapping.objective == Objective::Latency ? "latency" : "interval"},
           {"resident_weights", mapping.resident_weights}};
 }
 

@@ -14,6 +14,7 @@ namespace {
 
 constexpr Bandwidth kSlowest{1e6};
 constexpr Bandwidth kFastest{1e15};
+constexpr Count kMostChips = 256;
 constexpr Count kLongestCode = 65'536;
 
 void set_count(const Field& map, std::string_view key, Count& count, Count least, Count most) {
@@ -87,9 +88,7 @@ void apply_chip(const Field& map, ChipSpec& chip) {
   if (const auto clock = map.find("clock")) {
     chip.clock = read_frequency(*clock, {1e6}, {100e9});
   }
-  if (const auto cores = map.find("cores")) {
-    require_supported(*cores, parse_number(cores->text()) == 1, "1");
-  }
+  set_count(map, "cores", chip.cores, 1, ChipSpec::kMostCores);
   if (const auto exchange = map.find("exchange")) {
     exchange->allow_keys({"bandwidth", "latency"});
     set_bandwidth(*exchange, chip.exchange.bandwidth);
@@ -100,7 +99,8 @@ void apply_chip(const Field& map, ChipSpec& chip) {
   }
   if (const auto sram = map.find("sram")) {
     sram->allow_keys({"size", "banks"});
-    set_size(*sram, "size", chip.sram.size, kKiB, SramSpec::kLargest);
+    set_size(*sram, "size", chip.sram.size, SramSpec::kSmallest,
+             ChipSpec::kMostCores * SramSpec::kLargest);
     set_count(*sram, "banks", chip.sram.banks, 1, 64);
   }
   if (const auto dram = map.find("dram")) {
@@ -181,15 +181,27 @@ std::optional<std::vector<std::string>> read_cuts(const Field& field) {
   return cuts;
 }
 
+std::optional<Count> read_replicas(const Field& field) {
+  if (field.is("auto")) {
+    return std::nullopt;
+  }
+  if (!parse_number(field.text())) {
+    field.expected("auto, or a whole number up to the number of chips");
+  }
+  return field.integer(1, kMostChips);
+}
+
 void apply_mapping(const Field& map, MappingSpec& mapping) {
-  map.allow_keys({"cuts", "replicas", "resident_weights"});
+  map.allow_keys({"cuts", "replicas", "objective", "resident_weights"});
   if (const auto cuts = map.find("cuts")) {
     mapping.cuts = read_cuts(*cuts);
     mapping.cuts_origin = cuts->place();
   }
   if (const auto replicas = map.find("replicas")) {
-    require_supported(*replicas, replicas->is("auto") || parse_number(replicas->text()) == 1,
-                      "1 or auto");
+    mapping.replicas = read_replicas(*replicas);
+  }
+  if (const auto objective = map.find("objective")) {
+    mapping.objective = static_cast<Objective>(objective->choice({"interval", "latency"}));
   }
   if (const auto resident = map.find("resident_weights")) {
     mapping.resident_weights = resident->boolean();
@@ -203,7 +215,7 @@ Words system_keys() { return {"chips", "chip", "link", "host_link", "mapping"}; 
 void apply_system(const Field& root, SystemSpec& system) {
   if (const auto chips = root.find("chips")) {
     require_supported(*chips, !chips->is_list(), "a number of like chips");
-    system.chips = chips->integer(1, 256);
+    system.chips = chips->integer(1, kMostChips);
   }
   if (const auto chip = root.find("chip")) {
     apply_chip(*chip, system.chip);

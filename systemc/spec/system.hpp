@@ -22,6 +22,7 @@ struct ArraySpec {
 };
 
 struct SramSpec {
+  static constexpr Bytes kSmallest = kKiB;  // of each core
   static constexpr Bytes kLargest = kGiB;
 
   Bytes size = 32 * kMiB;  // of the chip, split evenly among its cores
@@ -38,6 +39,8 @@ struct DramSpec {
 };
 
 struct ChipSpec {
+  static constexpr Count kMostCores = 4096;
+
   Frequency clock{1e9};
   Count cores = 1;
   ExchangeSpec exchange;
@@ -92,6 +95,8 @@ struct SystemSpec {
   LinkSpec link;
   LinkSpec host_link;
   MappingSpec mapping;
+
+  Count all_cores() const { return chips * chip.cores; }
 };
 
 }  // namespace chiplane

@@ -135,11 +135,15 @@ TEST_CASE("a system's JSON loads to the same system") {
   const SystemSpec odd = edge_with(
       {"chip.clock=1.0666666666666667 GHz", "chip.sram.size=1.1MB", "chip.dram.bandwidth=3 GiB/s",
        "link.lane_rate=25.78125 Gb/s", "link.latency=0.1234567890123456 ns", "link.encoding=1",
-       "host_link.latency=0", "mapping.cuts=[auto, '010']", "mapping.resident_weights=false"});
-  for (const SystemSpec& system : {odd, edge_with({"chip.dram=none"})}) {
+       "host_link.latency=0", "mapping.cuts=[auto, '010']", "mapping.resident_weights=false",
+       "chip.cores=7", "mapping.replicas=auto", "mapping.objective=latency"});
+  for (const SystemSpec& system : {odd, edge_with({"chip.dram=none", "mapping.replicas=2"})}) {
     CHECK(to_json(from_text(to_json(system).dump(2))).dump() == to_json(system).dump());
   }
   const SystemSpec again = from_text(to_json(odd).dump());
+  CHECK(again.chip.cores == 7);
+  CHECK_FALSE(again.mapping.replicas.has_value());
+  CHECK(again.mapping.objective == Objective::Latency);
   CHECK(again.chip.clock.hertz == odd.chip.clock.hertz);
   CHECK(again.chip.dram->bandwidth.bytes_per_second == 3.0 * kGiB);
   CHECK(again.link.latency.count() == odd.link.latency.count());
@@ -173,7 +177,6 @@ TEST_CASE("what cannot be simulated or understood is refused by name") {
   const std::vector<Refusal> cases = {
       {"chips=[{count: 2}]", "chips: found a list"},
       {"chips=1.5", "expected a whole number"},
-      {"chip.cores=4", "chip.cores: found '4'; expected 1"},
       {"chip.array.kind=systolic", "expected tree"},
       {"chip.array.formats=[int8,fp8]", "found 'fp8'; expected int8"},
       {"chip.array.formats=[]", "expected [int8]"},
@@ -188,7 +191,10 @@ TEST_CASE("what cannot be simulated or understood is refused by name") {
       {"link.topology=ring", "expected chain"},
       {"link.encoding=130/128", "DATA <= WIRE"},
       {"link.encoding=128", "DATA/WIRE"},
-      {"mapping.replicas=2", "expected 1 or auto"},
+      {"mapping.replicas=3", "mapping.replicas: found '3'; expected auto, or at most 2"},
+      {"mapping.replicas=all", "expected auto, or a whole number"},
+      {"mapping.replicas=0", "mapping.replicas: found '0'"},
+      {"mapping.objective=latncy", "did you mean 'latency'"},
       {"mapping.cuts=[a,b", "(the value of 'mapping.cuts')"},
       {"extends=edge", "--set: unknown key 'extends'"},
       {"chips", "expected KEY=VALUE"},
@@ -198,6 +204,16 @@ TEST_CASE("what cannot be simulated or understood is refused by name") {
   }
 }
 
+TEST_CASE("the limits of SRAM are each core's, and a system's cores are limited too") {
+  CHECK(edge_with({"chip.cores=4", "chip.sram.size=4GiB"}).chip.core_sram() == kGiB);
+  CHECK(edge_with({"chip.cores=4", "chip.sram.size=4KiB"}).chip.core_sram() == kKiB);
+  CHECK_THROWS_WITH(edge_with({"chip.cores=4", "chip.sram.size=4095B"}),
+                    Contains("chip.sram.size: found '4095B'; expected 4 KiB to 4 GiB"));
+  CHECK(edge_with({"chips=4", "chip.cores=4096"}).all_cores() == 16'384);
+  CHECK_THROWS_WITH(edge_with({"chips=5", "chip.cores=4096"}),
+                    Contains("chip.cores: found '4096'; expected 1 to 3276 with 5 chips"));
+}
+
 TEST_CASE("each limit admits its ends and nothing beyond") {
   struct Range {
     std::string key, below, least, most, above;
@@ -205,6 +221,7 @@ TEST_CASE("each limit admits its ends and nothing beyond") {
   const std::vector<Range> ranges = {
       {"chips", "0", "1", "256", "257"},
       {"chip.clock", "999kHz", "1MHz", "100GHz", "101GHz"},
+      {"chip.cores", "0", "1", "4096", "4097"},
       {"chip.array.rows", "1", "2", "256", "257"},
       {"chip.array.cols", "1", "2", "256", "257"},
       {"chip.array.accumulators", "3", "4", "4096", "4097"},
