@@ -42,7 +42,9 @@ class Placer {
     if ((plan_.dram_extent > 0 || policy_.uses_host) && policy_.staging < least_staging_) {
       return Misfit{plan_.stage.first};
     }
-    plan_.sram_peak += resident + staging_in_use();
+    plan_.sram.weights = resident;
+    plan_.sram.buffers = staging_in_use();
+    plan_.sram_peak = plan_.sram.total();
     plan_.estimated_cycles += std::max(exposed_, lone_kernel_wait());
     return std::move(plan_);
   }
@@ -99,7 +101,9 @@ class Placer {
       }
     }
     std::partial_sum(growth.begin(), growth.end(), growth.begin());
-    plan_.sram_peak = std::ranges::max(growth);
+    const auto peak = std::ranges::max_element(growth);
+    plan_.sram = {.activations = *peak,
+                  .layer = std::max<LayerId>(peak - growth.begin(), plan_.stage.first)};
 
     const Addresses in_dram = pack(spilled, std::numeric_limits<Bytes>::max());
     for (std::size_t index = 0; index < spilled.size(); ++index) {

@@ -118,4 +118,18 @@ Plan make_plan(const Model& model, const SystemSpec& system) {
   return plan;
 }
 
+Plan make_plan(const Model& model, const SystemSpec& system, const Layout& layout) {
+  SystemSpec pinned = system;
+  std::vector<std::string>& cuts = pinned.mapping.cuts.emplace();
+  for (const Stage& stage : layout.stages) {
+    if (stage.cores != Range{std::ssize(cuts) * system.chip.cores, 1} || layout.replicas > 1 ||
+        !layout.weights_in_dram.empty() || !layout.outputs_in_dram.empty()) {
+      throw InputError("the compiler takes only plans with one stage on each of the first chips");
+    }
+    cuts.push_back(model.layers[stage.end - 1].name);
+  }
+  cuts.pop_back();
+  return make_plan(model, pinned);
+}
+
 }  // namespace chiplane

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "compiler/layout.hpp"
+#include "compiler/outline.hpp"
 #include "compiler/tile_estimate.hpp"
 
 namespace chiplane {
@@ -35,6 +35,7 @@ struct ChipPlan {
   /// The part of the staging area that tensors pass through between a link and a home outside SRAM.
   Range crossing_ring{0, 0};
   Bytes sram_peak = 0;
+  SramUse sram;
   Bytes dram_extent = 0;
   double estimated_cycles = 0;
 };
@@ -47,5 +48,9 @@ struct Plan {
 
 /// Throws `FitError`, with a size that does fit, or `InputError` for bad cuts.
 Plan make_plan(const Model& model, const SystemSpec& system);
+/// Trusts that the layout is valid.
+Plan make_plan(const Model& model, const SystemSpec& system, const Layout& layout);
+
+Outline outline_of(const Model& model, const Plan& plan, const SystemSpec& system);
 
 }  // namespace chiplane

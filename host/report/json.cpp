@@ -35,12 +35,22 @@ Json cycles_json(const CycleBreakdown& breakdown) {
   return classes;
 }
 
+Json sram_json(const SramPeak& peak) {
+  return {
+      {"weight_bytes", peak.weights},
+      {"activation_bytes", peak.activations},
+      {"buffer_bytes", peak.buffers},
+      {"layer", peak.layer ? Json(*peak.layer) : Json()},
+  };
+}
+
 Json chip_json(const ChipResult& chip) {
   return {
       {"layers", chip.layers},
       {"macs", chip.macs},
       {"mac_utilization", chip.mac_utilization},
       {"sram_peak_bytes", chip.sram_peak_bytes},
+      {"sram_peak", sram_json(chip.sram_peak)},
       {"dram_bytes", chip.dram_bytes},
       {"cycles", cycles_json(chip.cycles)},
   };
@@ -114,6 +124,7 @@ Json result_json(const Result& result) {
       {"seed", result.seed},
       {"system", to_json(result.system)},
       {"workload", workload_json(result.workload_name, result.batch, result.macs, result.weights)},
+      {"replicas", result.replicas},
       {"total_cycles", result.total_cycles},
       {"load_s", result.load.count()},
       {"latency_s", result.latency.count()},

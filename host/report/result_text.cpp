@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "report/figures.hpp"
+#include "report/system_text.hpp"
 #include "report/text.hpp"
 #include "report/typeset.hpp"
 
@@ -11,7 +12,6 @@ namespace {
 
 using enum Align;
 
-constexpr std::size_t kNameWidth = 22;
 constexpr std::size_t kChipsPerBlock = 8;
 /// Beyond this, the meanings of the cycle classes no longer fit beside the figures.
 constexpr std::size_t kMostChipsWithMeanings = 4;
@@ -33,24 +33,6 @@ std::string_view meaning_of(CycleClass kind) {
     case CycleClass::Idle: return "without work";
   }
   return {};
-}
-
-std::string describe(const ChipSpec& chip) {
-  return fmt::format("{} of {} x {} MACs at {}, {} of SRAM, {}", counted(chip.cores, "core"),
-                     chip.array.rows, chip.array.cols, with_prefix(chip.clock.hertz, "Hz"),
-                     exact_size(chip.sram.size),
-                     chip.dram ? exact_size(chip.dram->size) + " of DRAM" : "no DRAM");
-}
-
-std::string describe(const LinkSpec& link) {
-  return fmt::format("{}, {} each way, {} of latency", counted(link.width, "lane"),
-                     with_prefix(link.bandwidth().bytes_per_second, "B/s"),
-                     with_prefix(link.latency.count(), "s"));
-}
-
-std::string headline(const Result& result) {
-  return fmt::format("{} on {}\n", shortened(result.workload_name, 80),
-                     counted(result.system.chips, "chip"));
 }
 
 std::string summary(const Result& result) {
@@ -77,24 +59,20 @@ std::string summary(const Result& result) {
   return table.text();
 }
 
-std::string span_of(const std::vector<std::string>& layers) {
-  if (layers.empty()) {
-    return "none: this chip is idle";
-  }
-  const std::string first = shortened(layers.front(), kNameWidth);
-  return layers.size() == 1 ? first : first + " to " + shortened(layers.back(), kNameWidth);
-}
-
 std::string chips(const Result& result) {
-  Table table({Right, Right, Left, Right, Right, Right});
-  table.add({"chip", "layers", "first to last", "SRAM peak", "DRAM moved", "MAC util."});
+  Table table({Right, Right, Left, Right, Right});
+  std::vector<SramPeak> peaks;
+  table.add({"chip", "layers", "first to last", "DRAM moved", "MAC util."});
   for (std::size_t i = 0; i < result.chips.size(); ++i) {
     const ChipResult& chip = result.chips[i];
-    table.add({std::to_string(i), grouped(std::ssize(chip.layers)), span_of(chip.layers),
-               rounded_size(chip.sram_peak_bytes), rounded_size(chip.dram_bytes),
-               percent(chip.mac_utilization)});
+    table.add({std::to_string(i), grouped(std::ssize(chip.layers)),
+               chip.layers.empty() ? "none: this chip is idle"
+                                   : span_of(chip.layers.front(), chip.layers.back()),
+               rounded_size(chip.dram_bytes), percent(chip.mac_utilization)});
+    peaks.push_back(chip.sram_peak);
   }
-  return "Chips\n" + table.text();
+  return fmt::format("Chips\n{}\n{}", table.text(),
+                     sram_table(peaks, result.system.chip.sram.size));
 }
 
 /// A column for each of the chips [begin, end), and a row for each class that any chip was in.
@@ -161,8 +139,9 @@ std::string bottleneck(const Bottleneck& found) {
 }  // namespace
 
 std::string text_report(const Result& result) {
-  std::string text = fmt::format("{}\n{}\n{}\n{}\n", headline(result), summary(result),
-                                 chips(result), cycles(result));
+  std::string text = fmt::format(
+      "{}\n{}\n{}\n{}\n", headline(result.workload_name, result.system.chips, result.replicas),
+      summary(result), chips(result), cycles(result));
   if (!result.links.empty()) {
     text += links(result) + '\n';
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/sram_peak.hpp"
 #include "spec/cycle_class.hpp"
 #include "spec/system.hpp"
 
@@ -17,6 +18,7 @@ struct ChipResult {
   Bytes sram_peak_bytes = 0;
   Bytes dram_bytes = 0;
   CycleBreakdown cycles;
+  SramPeak sram_peak;
 };
 
 /// One direction of a chip-to-chip link.
@@ -48,6 +50,7 @@ struct Result {
   Count inferences = 0;
   std::uint64_t seed = 0;
   SystemSpec system;
+  Count replicas = 1;  // in use
 
   std::string workload_name;
   Count batch = 1;

@@ -38,11 +38,13 @@ void check_size(const Model& model, Count inferences) {
   }
 }
 
-void check_waves(const WaveRequest& waves, const Plan& plan) {
-  if (waves.chip >= std::ssize(plan.chips)) {
+void check_waves(const WaveRequest& waves, const Outline& outline) {
+  const auto works = [](const ChipOutline& chip) { return !chip.layers.empty(); };
+  if (!works(outline.chips[waves.chip])) {
+    const auto last = std::find_if(outline.chips.rbegin(), outline.chips.rend(), works);
     throw InputError(
         fmt::format("chip {} runs no layer, so it has no waveform; the last that does is {}",
-                    waves.chip, plan.chips.size() - 1));
+                    waves.chip, outline.chips.rend() - last - 1));
   }
 }
 
@@ -95,8 +97,9 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
     check_size(model, options.inferences);
   }
   const Plan plan = make_plan(model, system);
+  const Outline outline = outline_of(model, plan, system);
   if (options.control.waves) {
-    check_waves(*options.control.waves, plan);
+    check_waves(*options.control.waves, outline);
   }
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
@@ -106,7 +109,7 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
                                    : simulate(engine, system, job, options.control);
   verify_accounts(model, measured);
 
-  Result result = summarise(system, model, plan, job, measured);
+  Result result = summarise(system, model, outline, job, measured);
   result.engine = name_of(engine);
   result.seed = options.seed;
   if (engine == Engine::Rtl) {

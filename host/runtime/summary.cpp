@@ -45,28 +45,44 @@ Seconds load_time(const SystemSpec& system, const Job& job) {
   return longest;
 }
 
-void add_layers(Result& result, const Model& model, const Plan& plan, const Measurement& measured) {
-  for (Count chip = 0; chip < std::ssize(plan.chips); ++chip) {
-    const Stage& stage = plan.chips[chip].stage;
-    result.chips[chip].sram_peak_bytes = plan.chips[chip].sram_peak;
+std::vector<bool> layers_on_array(const Job& job) {
+  std::vector<bool> on_array(job.layer_names.size());
+  for (const Program& program : job.programs) {
+    for (const Step& step : program.matrix) {
+      on_array[step.layer] = true;
+    }
+  }
+  return on_array;
+}
+
+void add_layers(Result& result, const Model& model, const Layout& layout, const Job& job,
+                const Measurement& measured) {
+  const std::vector<bool> on_array = layers_on_array(job);
+  for (const Stage& stage : layout.stages) {
     for (LayerId id = stage.first; id < stage.end; ++id) {
       if (model.layers[id].op == Op::Input) {
         continue;
       }
       const double cycles = real(measured.layer_cycles[id]) / real(result.inferences);
-      const bool on_array = plan.graph.on_array(id);
-      result.chips[chip].layers.push_back(model.layers[id].name);
       result.layers.push_back(
           {.name = model.layers[id].name,
            .op = std::string(name_of(model.layers[id].op)),
-           .chip = chip,
+           .chip = stage.cores.first / result.system.chip.cores,
            .macs = model.macs(id),
            .output_bytes = model.output_bytes(id),
            .cycles = std::llround(cycles),
-           .mac_utilization = utilisation(model.macs(id), on_array ? 0 : model.macs(id), cycles,
+           .mac_utilization = utilisation(model.macs(id), on_array[id] ? 0 : model.macs(id), cycles,
                                           result.system.chip.array)});
     }
   }
+}
+
+void add_placement(ChipResult& result, const Model& model, const ChipOutline& chip) {
+  for (const LayerId id : chip.layers) {
+    result.layers.push_back(model.layers[id].name);
+  }
+  result.sram_peak_bytes = chip.sram.total();
+  result.sram_peak = sram_peak_of(model, chip);
 }
 
 void add_chips_and_links(Result& result, const Measurement& measured, double interval) {
@@ -96,12 +112,13 @@ void add_chips_and_links(Result& result, const Measurement& measured, double int
 
 }  // namespace
 
-Result summarise(const SystemSpec& system, const Model& model, const Plan& plan, const Job& job,
-                 const Measurement& measured) {
+Result summarise(const SystemSpec& system, const Model& model, const Outline& outline,
+                 const Job& job, const Measurement& measured) {
   const double interval = interval_cycles(measured);
   const Seconds interval_time = to_seconds(interval, system.chip.clock);
   Result result{.inferences = job.host.inferences,
                 .system = system,
+                .replicas = outline.layout.replicas,
                 .workload_name = model.name,
                 .batch = model.batch,
                 .macs = model.macs(),
@@ -115,7 +132,10 @@ Result summarise(const SystemSpec& system, const Model& model, const Plan& plan,
                 .bottleneck = find_bottleneck(system, model, measured, interval),
                 .assumptions = model.assumptions};
   add_chips_and_links(result, measured, interval);
-  add_layers(result, model, plan, measured);
+  for (std::size_t chip = 0; chip < outline.chips.size(); ++chip) {
+    add_placement(result.chips[chip], model, outline.chips[chip]);
+  }
+  add_layers(result, model, outline.layout, job, measured);
   return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/plan.hpp"
+#include "compiler/outline.hpp"
 #include "runtime/result.hpp"
 #include "spec/job.hpp"
 #include "spec/measurement.hpp"
@@ -8,7 +8,7 @@
 namespace chiplane {
 
 /// Turns what the platform measured into the figures that users read.
-Result summarise(const SystemSpec& system, const Model& model, const Plan& plan, const Job& job,
-                 const Measurement& measured);
+Result summarise(const SystemSpec& system, const Model& model, const Outline& outline,
+                 const Job& job, const Measurement& measured);
 
 }  // namespace chiplane

@@ -39,6 +39,7 @@ Result sample_result(Count chips = 3, const std::string& stem = "conv") {
     const std::string name = stem + std::to_string(i);
     result.chips.push_back({{name + "a", name + "b", name + "c"}, 900, 0.75, 3 * kMiB, 5 * kGiB});
     result.chips.back().cycles.cycles = {700, 11, 12, 13, 14, 100, 50, 15, 16, 17, 18, 19, 15};
+    result.chips.back().sram_peak = {2 * kMiB, 768 * kKiB, 256 * kKiB, name + "b"};
     result.links.push_back({i, i + 1, 64 * kKiB, 68 * kKiB, 0.4});
     result.layers.push_back({name + "a", "conv", i, 300, 64, 21, 0.625});
   }
@@ -112,8 +113,9 @@ TEST_CASE("the text of a run gives each figure beside its name") {
            "MAC utilisation 87.5%, 1.8 TMAC/s\n",
            "Weight load 850 us",
            "Verified yes, output digest 0123456789abcdef\n",
-           " 1 3 conv1a to conv1c 3.0 MiB 5.0 GiB 75.0%\n",
-           " 2 0 none: this chip is idle 0 B 0 B 0%\n",
+           " 1 3 conv1a to conv1c 5.0 GiB 75.0%\n",
+           " 1 2.0 MiB 768.0 KiB 256.0 KiB 3.0 MiB 9.4% conv1b\n",
+           " 2 0 none: this chip is idle 0 B 0%\n",
            " mac 70.0% 70.0% - ",
            " idle 1.5% 1.5% 100% ",
            " transfer stalls 15.0% 15.0% - ",
@@ -154,7 +156,7 @@ TEST_CASE("the JSON of a run has exactly the documented fields") {
   report.erase("system");
   report["chips"].erase(1);
   CHECK(report == json::parse(R"({
-    "schema": 1, "engine": "rtl", "inferences": 4, "seed": 7,
+    "schema": 1, "engine": "rtl", "inferences": 4, "seed": 7, "replicas": 1,
     "workload": {"name": "net", "batch": 2, "macs": 431424096174080, "weights": 25502912},
     "total_cycles": 1000, "load_s": 850e-6, "latency_s": 4.5e-3, "interval_s": 2.5e-3,
     "throughput_per_s": 800, "mac_utilization": 0.875, "effective_macs_per_s": 1.8e12,
@@ -162,6 +164,8 @@ TEST_CASE("the JSON of a run has exactly the documented fields") {
     "chips": [{
       "layers": ["conv0a", "conv0b", "conv0c"], "macs": 900, "mac_utilization": 0.75,
       "sram_peak_bytes": 3145728, "dram_bytes": 5368709120,
+      "sram_peak": {"weight_bytes": 2097152, "activation_bytes": 786432, "buffer_bytes": 262144,
+                    "layer": "conv0b"},
       "cycles": {"mac": 700, "pipeline": 11, "weight_load": 12, "vector": 13, "sram_conflict": 14,
                  "link_in": 100, "link_out": 50, "upstream": 15, "downstream": 16, "exchange": 17,
                  "dram": 18, "host": 19, "idle": 15}}],

@@ -1,0 +1,47 @@
+#include "report/system_text.hpp"
+
+#include <fmt/core.h>
+
+#include "report/figures.hpp"
+#include "report/typeset.hpp"
+
+namespace chiplane {
+
+std::string describe(const ChipSpec& chip) {
+  return fmt::format("{} of {} x {} MACs at {}, {} of SRAM, {}", counted(chip.cores, "core"),
+                     chip.array.rows, chip.array.cols, with_prefix(chip.clock.hertz, "Hz"),
+                     exact_size(chip.sram.size),
+                     chip.dram ? exact_size(chip.dram->size) + " of DRAM" : "no DRAM");
+}
+
+std::string describe(const LinkSpec& link) {
+  return fmt::format("{}, {} each way, {} of latency", counted(link.width, "lane"),
+                     with_prefix(link.bandwidth().bytes_per_second, "B/s"),
+                     with_prefix(link.latency.count(), "s"));
+}
+
+std::string headline(const std::string& workload, Count chips, Count replicas) {
+  return fmt::format("{} on {}{}\n", shortened(workload, 60), counted(chips, "chip"),
+                     replicas > 1 ? ", as " + counted(replicas, "replica") : "");
+}
+
+std::string span_of(const std::string& first, const std::string& last) {
+  return shortened(first, kNameWidth) + (first == last ? "" : " to " + shortened(last, kNameWidth));
+}
+
+std::string sram_table(const std::vector<SramPeak>& peaks, Bytes size) {
+  using enum Align;
+  const auto part = [](Bytes bytes) { return bytes == 0 ? "-" : rounded_size(bytes); };
+  Table table({Right, Right, Right, Right, Right, Right, Left});
+  table.add({"chip", "weights", "activations", "buffers", "peak", "full", "at layer"});
+  for (std::size_t chip = 0; chip < peaks.size(); ++chip) {
+    if (const SramPeak& peak = peaks[chip]; peak.layer) {
+      table.add({std::to_string(chip), part(peak.weights), part(peak.activations),
+                 part(peak.buffers), rounded_size(peak.total()),
+                 percent(real(peak.total()) / real(size)), shortened(*peak.layer, kNameWidth)});
+    }
+  }
+  return "SRAM at its fullest\n" + table.text();
+}
+
+}  // namespace chiplane
