@@ -53,7 +53,7 @@ std::pair<Cycles, Cycles> parse_window(std::string_view text) {
 
 std::optional<WaveRequest> wave_request(const Arguments& arguments, const SystemSpec& system) {
   if (!arguments.has("--waves")) {
-    for (const char* option : {"--waves-window", "--waves-chip"}) {
+    for (const char* option : {"--waves-window", "--waves-chip", "--waves-core"}) {
       if (arguments.has(option)) {
         throw InputError(fmt::format("{} needs --waves FILE", option));
       }
@@ -63,6 +63,9 @@ std::optional<WaveRequest> wave_request(const Arguments& arguments, const System
   WaveRequest waves{.file = arguments.text("--waves")};
   if (const auto chip = arguments.number("--waves-chip", 0, system.chips - 1)) {
     waves.chip = static_cast<Count>(*chip);
+  }
+  if (const auto core = arguments.number("--waves-core", 0, system.chip.cores - 1)) {
+    waves.core = static_cast<Count>(*core);
   }
   if (arguments.has("--waves-window")) {
     std::tie(waves.begin, waves.end) = parse_window(arguments.text("--waves-window"));
@@ -148,12 +151,13 @@ Command run_command() {
                fmt::format("Seed of the generated weights and inputs (default {})", usual.seed)},
               {"--json", "FILE", "Write the whole result as JSON; - is standard output"},
               {"--csv", "FILE", "Write one row a layer as CSV; - is standard output"},
-              {"--waves", "FILE", "Write an FST waveform of one chip's core"},
+              {"--waves", "FILE", "Write an FST waveform of one core"},
               {"--waves-window", "BEGIN:END",
                fmt::format("The cycles to record, counted from reset (default {}:{})",
                            usual_waves.begin, usual_waves.end)},
               {"--waves-chip", "N",
                fmt::format("The chip to record (default {})", usual_waves.chip)},
+              {"--waves-core", "N", "The core of that chip (default: the first that works)"},
               {"--lockstep", "", "Step one cycle at a time: slower, with the same figures"},
               {"--quiet", "", "Show no progress or notices"},
           },

@@ -52,6 +52,8 @@ Json chip_json(const ChipResult& chip) {
       {"sram_peak_bytes", chip.sram_peak_bytes},
       {"sram_peak", sram_json(chip.sram_peak)},
       {"dram_bytes", chip.dram_bytes},
+      {"exchange_bytes", chip.exchange_bytes},
+      {"cores_multiplying", chip.cores_multiplying},
       {"cycles", cycles_json(chip.cycles)},
   };
 }

@@ -59,6 +59,17 @@ std::string summary(const Result& result) {
   return table.text();
 }
 
+std::string cores(const Result& result) {
+  Table table({Right, Right, Right});
+  table.add({"chip", "cores multiplying", "exchanged"});
+  for (Count index = 0; const ChipResult& chip : result.chips) {
+    table.add({std::to_string(index++),
+               grouped(chip.cores_multiplying) + " of " + grouped(result.system.chip.cores),
+               rounded_size(chip.exchange_bytes)});
+  }
+  return "Cores\n" + table.text();
+}
+
 std::string chips(const Result& result) {
   Table table({Right, Right, Left, Right, Right});
   std::vector<SramPeak> peaks;
@@ -71,7 +82,8 @@ std::string chips(const Result& result) {
                rounded_size(chip.dram_bytes), percent(chip.mac_utilization)});
     peaks.push_back(chip.sram_peak);
   }
-  return fmt::format("Chips\n{}\n{}", table.text(),
+  return fmt::format("Chips\n{}\n{}{}", table.text(),
+                     result.system.chip.cores > 1 ? cores(result) + '\n' : "",
                      sram_table(peaks, result.system.chip.sram.size));
 }
 
@@ -108,6 +120,16 @@ std::string cycle_block(const std::vector<ChipResult>& chips, std::size_t begin,
   return table.text();
 }
 
+std::string span_of_rates(const Result& result) {
+  if (result.inferences > result.replicas) {
+    return "Throughput and utilisation are of the steady state.";
+  }
+  return result.inferences == 1
+             ? "One inference has no steady state, so throughput and utilisation are over its "
+               "latency."
+             : "No replica ran twice, so throughput and utilisation are over the whole run.";
+}
+
 std::string cycles(const Result& result) {
   std::string text = "Where each MAC array's cycles go\n";
   for (std::size_t begin = 0; begin < result.chips.size(); begin += kChipsPerBlock) {
@@ -115,10 +137,7 @@ std::string cycles(const Result& result) {
     text += cycle_block(result.chips, begin, end) + '\n';
   }
   text += "  Cycle classes and bytes moved cover the whole run, fill and drain included.\n";
-  return text + (result.inferences > 1
-                     ? "  Throughput and utilisation are of the steady state.\n"
-                     : "  One inference has no steady state, so throughput and utilisation are "
-                       "over its latency.\n");
+  return text + "  " + span_of_rates(result) + '\n';
 }
 
 std::string links(const Result& result) {

@@ -6,7 +6,8 @@
 
 namespace chiplane {
 
-/// The least time in which the busiest unit, link or memory could do its part of one inference.
+/// The least time in which the busiest unit, link or memory could do its part of one inference,
+/// shared among the replicas.
 double busiest_resource_cycles(const Measurement& measured);
 
 /// What sets the pace: the resource that is busy for most of the interval or, if none is, the

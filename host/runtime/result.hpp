@@ -10,7 +10,8 @@
 
 namespace chiplane {
 
-/// Byte counts and cycle classes cover the whole run. MACs are those of one inference.
+/// Byte counts and cycle classes cover the whole run. MACs are those of one inference that it
+/// takes.
 struct ChipResult {
   std::vector<std::string> layers;  // none on a spare chip
   Count macs = 0;
@@ -19,6 +20,8 @@ struct ChipResult {
   Bytes dram_bytes = 0;
   CycleBreakdown cycles;
   SramPeak sram_peak;
+  Count cores_multiplying = 0;
+  Bytes exchange_bytes = 0;  // that its cores received from one another
 };
 
 /// One direction of a chip-to-chip link.
@@ -36,7 +39,7 @@ struct LayerResult {
   Count chip = 0;
   Count macs = 0;
   Bytes output_bytes = 0;
-  Cycles cycles = 0;  // in which it occupies a unit, in one inference
+  Cycles cycles = 0;  // in which it occupies a unit in one inference, summed over the cores
   double mac_utilization = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "reference/generate.hpp"
 #include "runtime/summary.hpp"
 #include "runtime/verification.hpp"
+#include "spec/core_shape.hpp"
 #include "spec/error.hpp"
 
 namespace chiplane {
@@ -38,14 +39,31 @@ void check_size(const Model& model, Count inferences) {
   }
 }
 
-void check_waves(const WaveRequest& waves, const Outline& outline) {
-  const auto works = [](const ChipOutline& chip) { return !chip.layers.empty(); };
-  if (!works(outline.chips[waves.chip])) {
-    const auto last = std::find_if(outline.chips.rbegin(), outline.chips.rend(), works);
-    throw InputError(
-        fmt::format("chip {} runs no layer, so it has no waveform; the last that does is {}",
-                    waves.chip, outline.chips.rend() - last - 1));
+/// Each working core is Verilated with the whole SRAM of its size class.
+void check_memory(const SystemSpec& system, const Job& job) {
+  constexpr Bytes kMostSram = 16 * kGiB;
+  const Count working = std::ranges::count_if(
+      job.programs, [&](const Program& program) { return program.runs(job.host.inferences) > 0; });
+  const Bytes each = sram_size_class(system.chip);
+  if (working * each > kMostSram) {
+    throw InputError(fmt::format(
+        "{} working cores, each built with {} of SRAM, exceed the {} that the RTL runs; "
+        "use --engine fast, or a smaller chip.sram.size",
+        working, exact_size(each), exact_size(kMostSram)));
   }
+}
+
+void check_waves(const WaveRequest& waves, const Job& job, Count cores) {
+  const auto works = [&](const Program& program) { return program.runs(job.host.inferences) > 0; };
+  const std::span<const Program> chip = job.programs_of(waves.chip, cores);
+  if (waves.core ? works(chip[*waves.core]) : std::ranges::any_of(chip, works)) {
+    return;
+  }
+  const auto last = std::find_if(job.programs.rbegin(), job.programs.rend(), works);
+  throw InputError(fmt::format(
+      "{} has no work in this run, so it has no waveform; the last that has is {}",
+      waves.core ? core_name(waves.chip * cores + *waves.core, cores) : core_name(waves.chip, 1),
+      core_name(job.programs.rend() - last - 1, cores)));
 }
 
 /// A timeline keeps every instruction of every inference.
@@ -54,7 +72,7 @@ void check_length(const Job& job) {
   Count each = 0;
   for (const Program& program : job.programs) {
     for (const Queue queue : kQueues) {
-      each += program.size(queue);
+      each += program.replica == 0 ? program.size(queue) : 0;
     }
   }
   if (each * job.host.inferences > kMostInstructions) {
@@ -80,7 +98,7 @@ Measurement simulate_and_verify(const SystemSpec& system, const Model& model, co
     verifier.keep_ahead_of(share);
   };
   Measurement measured = simulate(options.engine, system, job, control);
-  const Cycles end = measured.start + measured.output_times.back();
+  const Cycles end = measured.start + measured.total_cycles();
   if (options.control.waves && options.control.waves->begin >= end) {
     options.control.on_notice(fmt::format("The waveform is empty: the run ended in cycle {}", end));
   }
@@ -98,11 +116,14 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
   }
   const Plan plan = make_plan(model, system);
   const Outline outline = outline_of(model, plan, system);
-  if (options.control.waves) {
-    check_waves(*options.control.waves, outline);
-  }
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
+  if (engine == Engine::Rtl) {
+    check_memory(system, job);
+  }
+  if (options.control.waves) {
+    check_waves(*options.control.waves, job, system.chip.cores);
+  }
 
   const Measurement measured = engine == Engine::Rtl
                                    ? simulate_and_verify(system, model, plan, job, options)

@@ -6,20 +6,11 @@
 
 #include "compiler/transfer_costs.hpp"
 #include "runtime/bottleneck.hpp"
+#include "runtime/interval.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
 namespace {
-
-double interval_cycles(const Measurement& measured) {
-  const std::vector<Cycles>& times = measured.output_times;
-  if (times.size() == 1) {
-    return real(times.front());
-  }
-  // Outputs can bunch up behind a slow first inference, closer than the system could keep up.
-  return std::max(real(times.back() - times.front()) / real(std::ssize(times) - 1),
-                  busiest_resource_cycles(measured));
-}
 
 /// A vector lane counts as a multiplier slot only in the cycles in which it does a MAC.
 double utilisation(Count macs, Count vector_macs, double array_cycles, const ArraySpec& array) {
@@ -28,15 +19,22 @@ double utilisation(Count macs, Count vector_macs, double array_cycles, const Arr
              : real(macs) / (array_cycles * real(array.rows * array.cols) + real(vector_macs));
 }
 
-/// Each chip fills its SRAM and its DRAM over its own host link.
+/// Each chip fills its SRAM and its DRAM over its own host link, and each core's SRAM through
+/// that core's port.
 Seconds load_time(const SystemSpec& system, const Job& job) {
   const ChipSpec& chip = system.chip;
   Seconds longest{0};
-  for (const Program& program : job.programs) {
-    const Bytes sram = program.sram_preload;
-    const Bytes dram = program.dram_preload;
+  for (Count index = 0; index < system.chips; ++index) {
+    Bytes sram = 0;
+    Bytes fullest = 0;
+    Bytes dram = 0;
+    for (const Program& program : job.programs_of(index, chip.cores)) {
+      sram += program.sram_preload;
+      fullest = std::max(fullest, program.sram_preload);
+      dram += program.dram_preload;
+    }
     const double cycles = std::max({link_cycles(sram + dram, system.host_link, chip.clock),
-                                    link_cycles(sram, core_port(chip, kKiB), chip.clock),
+                                    link_cycles(fullest, core_port(chip, kKiB), chip.clock),
                                     real(dram) / dram_bytes_per_cycle(chip)});
     if (sram + dram > 0) {
       longest = std::max(longest, to_seconds(cycles, chip.clock) + system.host_link.latency);
@@ -85,29 +83,43 @@ void add_placement(ChipResult& result, const Model& model, const ChipOutline& ch
   result.sram_peak = sram_peak_of(model, chip);
 }
 
-void add_chips_and_links(Result& result, const Measurement& measured, double interval) {
-  const ArraySpec& array = result.system.chip.array;
-  Count all_vector_macs = 0;
-  for (Count index = 0; const ChipMeasurement& chip : measured.chips) {
-    const Count vector_macs = chip.counters.vector_macs / result.inferences;
-    const Count macs = chip.counters.matrix_macs / result.inferences + vector_macs;
-    all_vector_macs += vector_macs;
-    result.chips.push_back({.macs = macs,
-                            .mac_utilization = utilisation(macs, vector_macs, interval, array),
-                            .dram_bytes = chip.dram_bytes,
-                            .cycles = chip.cycles});
+ChipResult chip_result(const Measurement& measured, std::size_t index, double interval,
+                       const ChipSpec& spec) {
+  const ChipMeasurement& chip = measured.chips[index];
+  ChipResult result{.dram_bytes = chip.dram_bytes, .exchange_bytes = chip.exchange_bytes};
+  Count vector_macs = 0;
+  for (const CoreMeasurement& core : measured.cores_of(index)) {
+    result.macs += core.counters.macs();
+    vector_macs += core.counters.vector_macs;
+    result.cores_multiplying += core.counters.macs() > 0 ? 1 : 0;
+    result.cycles += core.array.classes;
+  }
+  const Count taken = std::max<Count>(1, chip.inferences);
+  result.macs /= taken;
+  result.mac_utilization = utilisation(result.macs, vector_macs / taken,
+                                       interval * real(measured.replicas * spec.cores), spec.array);
+  return result;
+}
 
+void add_chips_and_links(Result& result, const Measurement& measured, double interval) {
+  const SystemSpec& system = result.system;
+  for (Count index = 0; index < system.chips; ++index) {
+    result.chips.push_back(chip_result(measured, index, interval, system.chip));
     const auto add_link = [&](Count from, Count to, const LinkUsage& usage) {
       result.links.push_back({from, to, usage.payload_bytes, usage.wire_bytes,
-                              usage.busy_cycles / real(result.inferences) / interval});
+                              usage.busy_cycles / real(measured.intervals_of(index)) / interval});
     };
-    if (++index < result.system.chips) {
-      add_link(index - 1, index, chip.to_next);
-      add_link(index, index - 1, chip.from_next);
+    if (index + 1 < system.chips) {
+      add_link(index, index + 1, measured.chips[index].to_next);
+      add_link(index + 1, index, measured.chips[index].from_next);
     }
   }
-  result.mac_utilization =
-      utilisation(result.macs, all_vector_macs, interval * real(result.system.chips), array);
+  Count vector_macs = 0;
+  for (const CoreMeasurement& core : measured.cores) {
+    vector_macs += core.counters.vector_macs;
+  }
+  result.mac_utilization = utilisation(result.macs, vector_macs / result.inferences,
+                                       interval * real(system.all_cores()), system.chip.array);
 }
 
 }  // namespace
@@ -123,7 +135,7 @@ Result summarise(const SystemSpec& system, const Model& model, const Outline& ou
                 .batch = model.batch,
                 .macs = model.macs(),
                 .weights = model.weights(),
-                .total_cycles = measured.output_times.back(),
+                .total_cycles = measured.total_cycles(),
                 .load = load_time(system, job),
                 .latency = to_seconds(real(measured.output_times.front()), system.chip.clock),
                 .interval = interval_time,

@@ -11,14 +11,14 @@ namespace chiplane {
 
 void verify_accounts(const Model& model, const Measurement& measured) {
   Count macs = 0;
-  for (const ChipMeasurement& chip : measured.chips) {
-    macs += chip.counters.matrix_macs + chip.counters.vector_macs;
-    if (chip.cycles.total() != measured.output_times.back() ||
-        std::ranges::min(chip.cycles.cycles) < 0) {
-      throw SimulationError("a chip's cycle classes do not add up to the length of the run");
+  const Cycles total = measured.total_cycles();
+  for (const CoreMeasurement& core : measured.cores) {
+    macs += core.counters.macs();
+    if (core.array.classes.total() != total || std::ranges::min(core.array.classes.cycles) < 0) {
+      throw SimulationError("a core's cycle classes do not add up to the length of the run");
     }
   }
-  const Count wanted = model.macs() * std::ssize(measured.output_times);
+  const Count wanted = model.macs() * measured.inferences();
   if (macs != wanted) {
     throw SimulationError(fmt::format("the cores ran {} of the workload's {} MACs", macs, wanted));
   }

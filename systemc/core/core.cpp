@@ -8,23 +8,27 @@ Bytes CoreSetup::payload(Queue queue, const Transfer& transfer) const {
   if (queue == Queue::Load || queue == Queue::Store) {
     return dram_packet_bytes;
   }
+  if (transfer.stays_on(core / system.chip.cores, system.chip.cores)) {
+    return ExchangeSpec::kPacketBytes;
+  }
   return (transfer.peer == kHost ? system.host_link : system.link).payload;
 }
 
 Packet CoreSetup::header(Queue queue, Count number, Packet::Kind kind) const {
   const Transfer& transfer = program().transfer(queue, number);
   Packet packet{.kind = kind,
-                .source = chip,
+                .source = core,
                 .destination = transfer.peer,
                 .transfer = number,
-                .region = transfer.remote};
-  packet.region.address += number / program().size(queue) * transfer.inference_step;
+                .region = transfer.remote,
+                .group = transfer.group.get()};
+  packet.region.address += program().inference_of(queue, number) * transfer.inference_step;
   return packet;
 }
 
-Core::Core(const sc_core::sc_module_name& name, CoreSetup setup)
+Core::Core(const sc_core::sc_module_name& name, const CoreSetup& setup)
     : Node(name),
-      setup_(std::move(setup)),
+      setup_(setup),
       lookahead_(setup_.control.lockstep ? 1 : port_latency(setup_.system.chip)) {}
 
 void Core::request(Queue queue, Count number) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/fast/resolution.hpp"
 #include "fabric/node.hpp"
 #include "spec/engine.hpp"
 #include "spec/job.hpp"
@@ -20,18 +21,29 @@ class CoreObserver {
   virtual void on_progress(Cycles work) = 0;
 };
 
-/// What a core, and the chip around it, are built from.
-struct CoreSetup {
+/// What all the chips of a run are built from.
+struct RunSetup {
   const SystemSpec& system;
   const Job& job;
-  Count chip;
   Engine engine;
-  std::filesystem::path library;  // the Verilated core, under rtl
+  const std::filesystem::path& library;  // the Verilated core, under rtl
   const RunControl& control;
   CoreObserver& observer;
   Bytes dram_packet_bytes;
+};
 
-  const Program& program() const { return job.programs[chip]; }
+/// What a core is built from.
+struct CoreSetup : RunSetup {
+  Count core;
+  const fast::Resolution& resolution;
+  const WaveRequest* waves;  // if it is the one to record
+
+  const Program& program() const { return job.programs[core]; }
+  std::string name() const { return core_name(core, system.chip.cores); }
+  /// How many instructions a queue has in the whole run.
+  Count instructions(Queue queue) const {
+    return program().size(queue) * program().runs(job.host.inferences);
+  }
   /// The largest payload of a packet of this transfer.
   Bytes payload(Queue queue, const Transfer& transfer) const;
   /// What every packet of a transfer starts from. Transfers are numbered through the whole run.
@@ -60,8 +72,9 @@ class PacketQueue {
   Fifo<std::pair<Packet, Cycles>> waiting_;
 };
 
-/// A core as its chip sees it: it runs its program once for each inference, through five ports.
-/// Nothing can reach it in less than their latency, so it may run that far ahead of the present.
+/// A core as its chip sees it: it runs its program once for each of its inferences, through five
+/// ports. Nothing can reach it in less than their latency, so it may run that far ahead of the
+/// present.
 class Core : public Node {
  public:
   /// Tells a core that the run is over.
@@ -76,7 +89,7 @@ class Core : public Node {
   Inlet from_dram{*this};
 
  protected:
-  Core(const sc_core::sc_module_name& name, CoreSetup setup);
+  Core(const sc_core::sc_module_name& name, const CoreSetup& setup);
 
   const CoreSetup& setup() const { return setup_; }
   Cycles lookahead() const { return lookahead_; }

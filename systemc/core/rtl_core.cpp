@@ -24,13 +24,13 @@ Cycles patience_for(const Program& program, const ArraySpec& array) {
 RtlCore::RtlCore(const sc_core::sc_module_name& name, const CoreSetup& setup)
     : Core(name, setup),
       program_(setup.program()),
-      core_(setup.library, setup.system.chip, setup.job.data.cores[setup.chip].sram),
+      core_(setup.library, setup.system.chip, setup.job.data.cores[setup.core].sram),
       patience_(patience_for(program_, setup.system.chip.array)) {
   for (const Queue queue : kQueues) {
     hungry_queues_ |= program_.size(queue) > 0 ? VerilatedCore::mask(queue) : 0;
   }
-  if (setup.control.waves && setup.control.waves->chip == setup.chip) {
-    core_.record(*setup.control.waves);
+  if (setup.waves != nullptr) {
+    core_.record(*setup.waves);
   }
 }
 
@@ -44,9 +44,9 @@ void RtlCore::step(Cycles now) {
     if (core_.needs_tick()) {
       core_.tick(cycle_++);
       if (++silent_ticks_ > patience_) {
-        throw SimulationError(fmt::format(
-            "chip {} hangs: its core has been busy for {} cycles and has finished nothing",
-            setup().chip, patience_));
+        throw SimulationError(
+            fmt::format("{} hangs: it has been busy for {} cycles and has finished nothing",
+                        setup().name(), patience_));
       }
     } else if (const Cycles due = next_due(cycle_); due < now + lookahead()) {
       pause_until(due);
@@ -64,7 +64,7 @@ void RtlCore::pause_until(Cycles time) {
        ++cycle) {
     core_.tick(cycle);
     if (core_.needs_tick()) {
-      throw SimulationError(fmt::format("chip {} woke by itself in cycle {}", setup().chip, cycle));
+      throw SimulationError(fmt::format("{} woke by itself in cycle {}", setup().name(), cycle));
     }
   }
   cycle_ = std::max(cycle_, time);
@@ -104,7 +104,7 @@ void RtlCore::feed_instructions() {
     const unsigned bit = VerilatedCore::mask(queue);
     if ((core_.open_queues() & hungry_queues_ & bit) != 0) {
       core_.offer_instruction(program_, queue, offered_[queue]++);
-      if (offered_[queue] == program_.size(queue) * setup().job.host.inferences) {
+      if (offered_[queue] == setup().instructions(queue)) {
         hungry_queues_ &= ~bit;
       }
     }
@@ -135,7 +135,7 @@ void RtlCore::trace(Queue unit, const std::vector<Compute<Encoding>>& steps) {
   const Count number = retired_[unit];
   const Compute<Encoding>& step = steps.at(number % std::max<Count>(1, std::ssize(steps)));
   const TracedWrite write = core_.written(unit);
-  setup().observer.on_result(number / std::ssize(steps), step.layer,
+  setup().observer.on_result(program_.inference_of(unit, number), step.layer,
                              step.elements.address_of(write.address - step.buffer), write.data);
 }
 

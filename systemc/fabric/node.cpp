@@ -39,13 +39,15 @@ void Node::on_wake() {
     const Cycles now = kernel_now();
     step(now);
     // An event keeps only its earliest notification, so the later ones are made again.
-    wake_at(next_due(now));
+    wake_at(next_wake(now));
   } catch (...) {
     fail_kernel();
   }
 }
 
-Outlet::Outlet(Node& owner) : owner_(owner) { owner.outlets_.push_back(this); }
+Outlet::Outlet(Node& owner, Count port) : owner_(owner), port_(port) {
+  owner.outlets_.push_back(this);
+}
 
 void Outlet::connect(PacketTransport& link, Count credits) {
   link_.bind(link);
@@ -71,12 +73,14 @@ tlm::tlm_sync_enum Outlet::nb_transport_bw(Packet& packet, tlm::tlm_phase& /*pha
                                            sc_core::sc_time& /*delay*/) {
   credits_.give_back(packet.packets, packet.passage);
   if (awaited_) {
-    owner_.wake_at(packet.passage.first);
+    owner_.call(port_, packet.passage.first);
   }
   return tlm::TLM_COMPLETED;
 }
 
-Inlet::Inlet(Node& owner) : owner_(owner) { owner.inlets_.push_back(this); }
+Inlet::Inlet(Node& owner, Count port) : owner_(owner), port_(port) {
+  owner.inlets_.push_back(this);
+}
 
 void Inlet::connect(CreditTransport& link) { link_.bind(link); }
 
@@ -92,7 +96,7 @@ void Inlet::release(const Passage& freed) {
 
 tlm::tlm_sync_enum Inlet::nb_transport_fw(Packet& packet, tlm::tlm_phase& /*phase*/,
                                           sc_core::sc_time& /*delay*/) {
-  owner_.wake_at(packet.passage.first);
+  owner_.call(port_, packet.passage.first);
   packets_.push(std::move(packet));
   return tlm::TLM_ACCEPTED;
 }

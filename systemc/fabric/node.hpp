@@ -37,6 +37,9 @@ class Node : public sc_core::sc_module {
   virtual void step(Cycles now) = 0;
   /// The first cycle after `time` at which a packet or a credit is known to be due.
   Cycles next_due(Cycles time) const;
+  /// Something is due at the port of this number at `time`.
+  virtual void call(Count /*port*/, Cycles time) { wake_at(time); }
+  virtual Cycles next_wake(Cycles now) const { return next_due(now); }
 
  private:
   friend Inlet;
@@ -52,8 +55,9 @@ class Node : public sc_core::sc_module {
 /// The sending end of a link. It holds the credits.
 class Outlet : public CreditTransport {
  public:
-  explicit Outlet(Node& owner);
+  explicit Outlet(Node& owner, Count port = 0);
 
+  Count port() const { return port_; }
   void connect(PacketTransport& link, Count credits);
   bool has_credit(Cycles time) { return credit_due(time) == time; }
   /// The first cycle from `time` on with a credit, or `kNever` if by then no word of one has come.
@@ -71,6 +75,7 @@ class Outlet : public CreditTransport {
 
  private:
   Node& owner_;
+  Count port_;
   sc_core::sc_port<PacketTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
   Credits credits_;
   std::optional<Cycles> awaited_;  // the last answer of `credit_due`, unless there was a credit
@@ -79,7 +84,7 @@ class Outlet : public CreditTransport {
 /// The receiving end of a link. It has a buffer for each credit.
 class Inlet : public PacketTransport {
  public:
-  explicit Inlet(Node& owner);
+  explicit Inlet(Node& owner, Count port = 0);
 
   void connect(CreditTransport& link);
   /// The oldest packet that has arrived by `time`, if any.
@@ -100,6 +105,7 @@ class Inlet : public PacketTransport {
 
  private:
   Node& owner_;
+  Count port_;
   sc_core::sc_port<CreditTransport, 1, sc_core::SC_ZERO_OR_MORE_BOUND> link_;
   Fifo<Packet> packets_;
 };

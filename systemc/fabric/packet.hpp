@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <span>
+
 #include "spec/region.hpp"
 
 namespace chiplane {
@@ -15,7 +18,7 @@ struct Passage {
 /// by the first and the last. A node handles a whole train when its first packet comes.
 struct Packet {
   enum class Kind {
-    Request,  // "there is room for this transfer": a grant to a chip, a read to a memory
+    Request,  // "there is room for this transfer": a grant to a core, a read to a memory
     Data,
   };
 
@@ -28,11 +31,29 @@ struct Packet {
   ByteString data;
   Bytes blank = 0;  // the bytes that it stands for, in a run without data
 
+  /// Of a multicast: its receivers, in rising order, and their numbers for the transfer. Of a
+  /// shared load's request: the cores that make it. The job owns the group.
+  const std::vector<Count>* group = nullptr;
+  std::shared_ptr<const std::vector<Count>> transfers;
+
   Count packets = 1;
   Passage passage;  // at the end of the link that it was last handed to or by
 
   Bytes size() const { return std::ssize(data) + blank; }
   bool ends_transfer() const { return offset + size() == region.bytes(); }
+
+  std::span<const Count> receivers() const {
+    return group != nullptr ? std::span(*group) : std::span(&destination, 1);
+  }
+  /// Makes it the copy for one of its receivers.
+  void single_out(Count index) {
+    if (group != nullptr) {
+      destination = (*group)[index];
+      transfer = (*transfers)[index];
+      group = nullptr;
+      transfers.reset();
+    }
+  }
 
   /// Stands for the transfer's packets from `offset` on: one, or as many as fit in `most`. The last
   /// travels alone: a train may borrow credits, and that packet waits until they are repaid.

@@ -1,48 +1,81 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
-#include "fabric/node.hpp"
+#include "fabric/grants.hpp"
+#include "fabric/hub.hpp"
 
 namespace chiplane {
 
-/// A chip's switch in a chain. It joins the core to the host link and to the two neighbours, and
-/// forwards what is addressed to other chips.
+/// A chip's switch in a chain. It joins the cores to each other, to the host link and to the two
+/// neighbours, and forwards what is addressed to other chips. It copies a multicast to each
+/// receiver here, and once to each side on which there are more.
 ///
-/// The core's data for another chip waits here until that chip has granted a buffer for it, so a
-/// packet on a link can always be delivered. Grants have their own port from the core, so they
-/// never wait behind that data.
-class Router : public Node {
+/// A core's data waits here until every receiver has granted a buffer for it, so a packet on a link
+/// can always be delivered. Grants have their own port from each core, so they never wait behind
+/// that data. Packets that lack a credit go in the order of `Rank`, and cores take turns.
+class Router : public Hub {
  public:
-  Router(const sc_core::sc_module_name& name, Count chip);
+  Router(const sc_core::sc_module_name& name, Count chip, Count cores = 1);
 
-  /// When each grant from `peer` arrived.
-  const std::vector<Cycles>& grant_times(Count peer) { return peers_[peer].grant_times; }
+  Inlet& from_previous() { return inputs_[FromPrevious].inlet; }
+  Inlet& from_next() { return inputs_[FromNext].inlet; }
+  Inlet& from_host() { return inputs_[FromHost].inlet; }
+  Outlet& to_previous() { return outputs_[ToPrevious].outlet; }
+  Outlet& to_next() { return outputs_[ToNext].outlet; }
+  Outlet& to_host() { return outputs_[ToHost].outlet; }
 
-  Inlet from_previous{*this};
-  Inlet from_next{*this};
-  Inlet from_host{*this};
-  Inlet core_requests{*this};
-  Inlet core_data{*this};
-  Outlet to_previous{*this};
-  Outlet to_next{*this};
-  Outlet to_host{*this};
-  Outlet to_core{*this};
+  // These take a core's index on the chip.
+  Inlet& core_requests(Count core) { return inputs_[Requests + core].inlet; }
+  Inlet& core_data(Count core) { return inputs_[data_port(core)].inlet; }
+  Outlet& to_core(Count core) { return outputs_[ToCores + core].outlet; }
+  const std::vector<Grant>& grants(Count core) const { return grants_[core].history(); }
+
+  /// What cores have received from cores of this chip.
+  Bytes exchanged_bytes() const { return exchanged_bytes_; }
 
  private:
-  struct Peer {
-    std::deque<Count> open_transfers;
-    std::vector<Cycles> grant_times;
+  enum Rank : Count { FromPrevious, FromNext, FromHost, Requests, Data, Ranks };
+  enum Way : Count { ToPrevious, ToNext, ToHost, ToCores };
+
+  struct Input {
+    Input(Node& owner, Count port, Rank its_rank) : inlet(owner, port), rank(its_rank) {}
+
+    Inlet inlet;
+    Rank rank;
+    // Of its oldest packet: the receivers [next, end) are owed a copy, and when the others' left.
+    Count next = 0;
+    Count end = 0;
+    Passage left;
+    bool in_line = false;
   };
 
-  void step(Cycles now) override;
-  /// Passes on the oldest packet of `inlet`. Returns false if there is none, or it must wait.
-  bool route(Inlet& inlet, Cycles now);
-  Outlet& way_to(Count destination);
+  /// Its port's number is negative, so credits are counted before packets are moved.
+  struct Output {
+    Output(Node& owner, Count way) : outlet(owner, ~way) {}
 
-  Count chip_;
-  std::map<Count, Peer> peers_;
+    Outlet outlet;
+    std::array<Fifo<Count>, Ranks> lines;  // the inputs that wait for a credit
+  };
+
+  void serve(Count port, Cycles now) override;
+  void call_lines(Count way, Cycles now);
+  /// Passes on the oldest packet of an input. Returns false if it must wait.
+  bool route(Count port, Packet& packet, Cycles now);
+  void choose_receivers(Input& input, const Packet& packet) const;
+  /// Whether `port` may send on `way` now. If not, it is called when it may.
+  bool take_turn(Count port, Count way, Cycles now);
+  void send_copy(Input& input, Packet& packet, Count way, Cycles now);
+
+  Count data_port(Count core) const { return Requests + cores_ + core; }
+  Count way_to(Count destination) const;
+
+  Count first_core_;
+  Count cores_;
+  std::deque<Input> inputs_;
+  std::deque<Output> outputs_;
+  std::vector<Grants> grants_;  // of each core
+  Bytes exchanged_bytes_ = 0;
 };
 
 }  // namespace chiplane

@@ -3,8 +3,8 @@
 namespace chiplane {
 
 Dram::Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
-           std::span<std::uint8_t> bytes, Bytes train_bytes)
-    : Memory(name, bytes, kPacketBytes, train_bytes),
+           std::span<std::uint8_t> bytes, Bytes train_bytes, Count cores)
+    : Memory(name, bytes, {kPacketBytes, train_bytes, cores, cores}),
       bus_(spec.bandwidth, clock),
       latency_(to_cycles(spec.latency, clock)) {}
 

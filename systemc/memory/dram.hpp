@@ -6,14 +6,15 @@
 
 namespace chiplane {
 
-/// A chip's DRAM. Reads and writes share one bandwidth, first come first served, and a read takes a
-/// fixed latency more. Each contiguous run of bytes costs whole accesses.
+/// A chip's DRAM, with a port for each core. Reads and writes share one bandwidth, first come first
+/// served, and a read takes a fixed latency more. Each contiguous run of bytes costs whole
+/// accesses.
 class Dram : public Memory {
  public:
   static constexpr Bytes kPacketBytes = 256;
 
   Dram(const sc_core::sc_module_name& name, const DramSpec& spec, Frequency clock,
-       std::span<std::uint8_t> bytes, Bytes train_bytes = 0);
+       std::span<std::uint8_t> bytes, Bytes train_bytes = 0, Count cores = 1);
 
   Bytes bytes_moved() const { return bytes_moved_; }
   double busy_cycles() const { return bus_.busy_cycles(); }

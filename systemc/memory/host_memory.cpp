@@ -19,12 +19,17 @@ HostMemory::HostMemory(const HostLayout& layout, std::vector<HostTask> tasks, By
 }
 
 void HostMemory::note_write(Bytes address, Bytes count, Cycles time) {
+  const bool is_output = address < layout_.scratch_address();
   Delivery& delivery =
-      address < layout_.scratch_address()
-          ? inferences.at((address - layout_.outputs_address()) / layout_.output_bytes)
-          : task_inputs_.at(task_at(address));
+      is_output ? inferences.at((address - layout_.outputs_address()) / layout_.output_bytes)
+                : task_inputs_.at(task_at(address));
   delivery.missing -= count;
   delivery.last = std::max(delivery.last, time);
+  if (!is_output && delivery.missing == 0) {
+    for (const auto& notify : on_task_begun) {
+      notify();
+    }
+  }
 }
 
 Cycles HostMemory::readable_from(Bytes address) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "spec/job.hpp"
 
 namespace chiplane {
@@ -25,6 +27,8 @@ class HostMemory {
   ByteString bytes;
   Cycles first_input = kNever;       // when the first byte left
   std::vector<Delivery> inferences;  // the outputs of each
+  /// Called whenever a task has all its input, which may have come through any port.
+  std::vector<std::function<void()>> on_task_begun;
 
  private:
   /// The task that a scratch address belongs to, numbered through all inferences.

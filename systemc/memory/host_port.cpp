@@ -3,8 +3,10 @@
 namespace chiplane {
 
 HostPort::HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes,
-                   Bytes train_bytes)
-    : Memory(name, memory.bytes, packet_bytes, train_bytes), memory_(memory) {}
+                   Bytes train_bytes, Count cores)
+    : Memory(name, memory.bytes, {packet_bytes, train_bytes, cores}), memory_(memory) {
+  memory.on_task_begun.emplace_back([this] { retry(); });
+}
 
 bool HostPort::can_read(const Packet& request) {
   return memory_.readable_from(request.region.address) != kNever;

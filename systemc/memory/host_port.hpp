@@ -9,7 +9,7 @@ namespace chiplane {
 class HostPort : public Memory {
  public:
   HostPort(const sc_core::sc_module_name& name, HostMemory& memory, Bytes packet_bytes,
-           Bytes train_bytes = 0);
+           Bytes train_bytes = 0, Count cores = 1);
 
  private:
   bool can_read(const Packet& request) override;

@@ -1,5 +1,7 @@
 #include "memory/memory.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "spec/error.hpp"
@@ -7,30 +9,96 @@
 namespace chiplane {
 
 Memory::Memory(const sc_core::sc_module_name& name, std::span<std::uint8_t> bytes,
-               Bytes packet_bytes, Bytes train_bytes)
-    : Node(name), bytes_(bytes), packet_bytes_(packet_bytes), train_bytes_(train_bytes) {}
-
-void Memory::step(Cycles now) {
-  while (const Packet* packet = in.front(now)) {
-    check_bounds(packet->region);
-    if (packet->kind == Packet::Kind::Request) {
-      requests_.push(*packet);
-      in.release(now);
-    } else {
-      write(*packet);
-      in.release(time_write(*packet, now));
-    }
-    for (; !requests_.empty() && can_read(requests_.front()); requests_.pop()) {
-      read(requests_.front(), now);
-    }
+               const Service& service)
+    : Hub(name), bytes_(bytes), service_(service), clients_(service.cores) {
+  for (Count port = 0; port < service.ports; ++port) {
+    ports_.emplace_back(*this, port);
   }
+}
 
-  for (; !replies_.empty() && out.has_credit(now); replies_.pop()) {
-    if (replies_.front().passage.first > now) {
-      wake_at(replies_.front().passage.first);
-      break;
+void Memory::retry() {
+  for (const Count client : std::exchange(stalled_, {})) {
+    call_client(client, kernel_now());
+  }
+}
+
+void Memory::serve(Count port, Cycles now) {
+  if (port < 0) {
+    send_replies(ports_[~port], now);
+  } else if (port < service_.ports) {
+    take_packets(ports_[port].in, now);
+    send_replies(ports_[port], now);
+  } else {
+    const Count client = port - service_.ports;
+    answer(client, now);
+    send_replies(port_of(client), now);
+  }
+}
+
+void Memory::take_packets(Inlet& inlet, Cycles now) {
+  while (const Packet* packet = inlet.front(now)) {
+    check_bounds(packet->region);
+    if (packet->kind == Packet::Kind::Data) {
+      write(*packet);
+      inlet.release(time_write(*packet, now));
+      continue;
     }
-    out.send(std::move(replies_.front()), now);
+    if (packet->group != nullptr) {
+      share(*packet, now);
+    } else {
+      clients_[client_of(*packet)].requests.push(*packet);
+      answer(client_of(*packet), now);
+    }
+    inlet.release(now);
+  }
+}
+
+void Memory::share(const Packet& request, Cycles now) {
+  const std::vector<Packet> requests = shared_.add(request);
+  if (!requests.empty()) {
+    read(requests, now);
+  }
+  for (const Packet& one : requests) {
+    std::vector<Cycles>& waits = clients_[client_of(one)].waits;
+    waits.resize(std::max(std::ssize(waits), one.transfer + 1));
+    waits[one.transfer] = now - one.passage.first;
+    call_client(client_of(one), now);
+  }
+}
+
+void Memory::answer(Count client, Cycles now) {
+  Fifo<Packet>& requests = clients_[client].requests;
+  for (; !requests.empty() && can_read(requests.front()); requests.pop()) {
+    read({&requests.front(), 1}, now);
+  }
+  if (!requests.empty()) {
+    stalled_.push_back(client);
+  }
+  line_up(client, now);
+}
+
+void Memory::line_up(Count client, Cycles now) {
+  Client& state = clients_[client];
+  if (state.in_line || state.replies.empty()) {
+    return;
+  }
+  if (const Cycles ready = state.replies.front().passage.first; ready > now) {
+    call_client(client, ready);
+  } else {
+    state.in_line = true;
+    port_of(client).line.push(client);
+  }
+}
+
+void Memory::send_replies(Port& port, Cycles now) {
+  while (!port.line.empty() && has_credit(port.out, now)) {
+    const Count client = port.line.front();
+    port.line.pop();
+    Client& state = clients_[client];
+    port.out.send(std::move(state.replies.front()), now);
+    state.replies.pop();
+    state.in_line = false;
+    line_up(client, now);
   }
 }
 
@@ -42,18 +110,20 @@ void Memory::check_bounds(const Region& region) const {
   }
 }
 
-void Memory::read(const Packet& request, Cycles now) {
-  const Bytes total = request.region.bytes();
+void Memory::read(std::span<const Packet> requests, Cycles now) {
+  const auto queue = [&](const Packet& request, Packet reply) {
+    reply.destination = request.source;
+    reply.transfer = request.transfer;
+    clients_[client_of(request)].replies.push(std::move(reply));
+  };
+  const Packet& first = requests.front();
+  const Bytes total = first.region.bytes();
   for (Bytes offset = 0; offset < total;) {
-    Packet reply{.source = request.destination,
-                 .destination = request.source,
-                 .transfer = request.transfer,
-                 .region = request.region,
-                 .offset = offset};
+    Packet reply{.source = first.destination, .region = first.region, .offset = offset};
     if (bytes_.empty()) {
-      reply.form_train(packet_bytes_, train_bytes_);
+      reply.form_train(service_.packet_bytes, service_.train_bytes);
     } else {
-      reply.data.resize(std::min(packet_bytes_, total - offset));
+      reply.data.resize(std::min(service_.packet_bytes, total - offset));
     }
     reply.region.for_each_piece(
         offset, std::ssize(reply.data), [&](Bytes address, Bytes done, Bytes length) {
@@ -61,7 +131,10 @@ void Memory::read(const Packet& request, Cycles now) {
         });
     reply.passage = time_read(reply, now);
     offset += reply.size();
-    replies_.push(std::move(reply));
+    for (const Packet& request : requests.subspan(1)) {
+      queue(request, reply);
+    }
+    queue(first, std::move(reply));
   }
 }
 

@@ -1,53 +1,85 @@
 #include "platform/chip.hpp"
 
 #include "core/fast/fast_core.hpp"
-#include "core/fast/resolution.hpp"
 #include "core/rtl_core.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
+namespace {
 
-Chip::Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemory& host)
+/// The smallest of the full packets that can pass a core's send or receive port.
+Bytes least_payload(const SystemSpec& system) {
+  if (system.chip.cores == 1) {
+    return std::min(system.link.payload, system.host_link.payload);
+  }
+  const Bytes on_chip = std::min(ExchangeSpec::kPacketBytes, system.host_link.payload);
+  return system.chips == 1 ? on_chip : std::min(on_chip, system.link.payload);
+}
+
+}  // namespace
+
+Chip::Chip(const sc_core::sc_module_name& name, const RunSetup& setup, Count chip, HostMemory& host)
     : sc_module(name),
+      setup_(setup),
       system_(setup.system),
-      program_(setup.program()),
-      router_("router", setup.chip),
-      host_("host", host, system_.host_link.payload, fast::train_bytes(program_, Queue::Receive)),
-      from_host_(&lay(system_.host_link, host_.out, router_.from_host)),
-      to_host_(&lay(system_.host_link, router_.to_host, host_.in)) {
-  if (program_.empty()) {
-    return;
-  }
-  if (setup.engine == Engine::Rtl) {
-    core_ = std::make_unique<RtlCore>("core", setup);
-  } else {
-    core_ = std::make_unique<fast::FastCore>("core", setup);
-  }
-  const Bytes least_payload = std::min(system_.link.payload, system_.host_link.payload);
-  lay_port(least_payload, core_->send.outlet, router_.core_data);
-  lay_port(least_payload, router_.to_core, core_->receive);
-  lay_port(1, core_->grant.outlet, router_.core_requests);
+      first_core_(chip * system_.chip.cores),
+      programs_(setup.job.programs_of(chip, system_.chip.cores)),
+      resolution_(system_, chip, programs_),
+      router_("router", chip, system_.chip.cores),
+      host_("host", host, system_.host_link.payload, resolution_.host_train_bytes(),
+            system_.chip.cores),
+      tiles_(programs_.size()),
+      from_host_(&lay(system_.host_link, host_.out(), router_.from_host())),
+      to_host_(&lay(system_.host_link, router_.to_host(), host_.in())) {
   if (system_.chip.dram) {
-    add_dram(setup, *system_.chip.dram);
+    add_dram(*system_.chip.dram);
+  }
+  const std::optional<WaveRequest>& waves = setup.control.waves;
+  const WaveRequest* wanted = waves && waves->chip == chip ? &*waves : nullptr;
+  for (Count index = 0; index < std::ssize(programs_); ++index) {
+    if (programs_[index].runs(setup.job.host.inferences) > 0) {
+      const bool recorded = wanted != nullptr && wanted->core.value_or(index) == index;
+      add_core(index, recorded ? std::exchange(wanted, nullptr) : nullptr);
+    }
   }
 }
 
-void Chip::add_dram(const CoreSetup& setup, const DramSpec& spec) {
-  if (setup.engine == Engine::Rtl) {
-    dram_bytes_.resize(program_.dram_extent);
-    for (const Segment& segment : setup.job.data.cores[setup.chip].dram) {
-      std::copy(segment.bytes.begin(), segment.bytes.end(), dram_bytes_.begin() + segment.address);
+void Chip::add_dram(const DramSpec& spec) {
+  if (setup_.engine == Engine::Rtl) {
+    dram_bytes_.resize(std::ranges::max_element(programs_, {}, &Program::dram_extent)->dram_extent);
+    for (Count index = 0; index < std::ssize(programs_); ++index) {
+      if (!programs_[index].empty()) {
+        for (const Segment& segment : setup_.job.data.cores[first_core_ + index].dram) {
+          std::ranges::copy(segment.bytes, dram_bytes_.begin() + segment.address);
+        }
+      }
     }
   }
-  Dram& dram = dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_,
-                             fast::train_bytes(program_, Queue::Load));
-  lay_port(Dram::kPacketBytes, core_->to_dram.outlet, dram.in);
-  lay_port(Dram::kPacketBytes, dram.out, core_->from_dram);
+  dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, fast::Resolution::kLoadTrainBytes,
+                system_.chip.cores);
+}
+
+void Chip::add_core(Count index, const WaveRequest* waves) {
+  const CoreSetup setup{setup_, first_core_ + index, resolution_, waves};
+  auto& [core, ports] = tiles_[index];
+  if (setup.engine == Engine::Rtl) {
+    core = std::make_unique<RtlCore>(sc_core::sc_gen_unique_name("core"), setup);
+  } else {
+    core = std::make_unique<fast::FastCore>(sc_core::sc_gen_unique_name("core"), setup);
+  }
+  const Bytes payload = least_payload(system_);
+  ports[Queue::Send] = lay_port(payload, core->send.outlet, router_.core_data(index));
+  ports[Queue::Receive] = lay_port(payload, router_.to_core(index), core->receive);
+  lay_port(1, core->grant.outlet, router_.core_requests(index));
+  if (dram_) {
+    ports[Queue::Store] = lay_port(Dram::kPacketBytes, core->to_dram.outlet, dram_->in(index));
+    ports[Queue::Load] = lay_port(Dram::kPacketBytes, dram_->out(index), core->from_dram);
+  }
 }
 
 void Chip::join(Chip& next) {
-  to_next_ = &lay(system_.link, router_.to_next, next.router_.from_previous);
-  from_next_ = &lay(system_.link, next.router_.to_previous, router_.from_next);
+  to_next_ = &lay(system_.link, router_.to_next(), next.router_.from_previous());
+  from_next_ = &lay(system_.link, next.router_.to_previous(), router_.from_next());
 }
 
 Link& Chip::lay(const LinkSpec& spec, Outlet& from, Inlet& to) {
@@ -55,30 +87,28 @@ Link& Chip::lay(const LinkSpec& spec, Outlet& from, Inlet& to) {
                              to);
 }
 
-void Chip::lay_port(Bytes packet_bytes, Outlet& from, Inlet& to) {
-  ports_.push_back(&lay(core_port(system_.chip, packet_bytes), from, to));
+const Link* Chip::lay_port(Bytes packet_bytes, Outlet& from, Inlet& to) {
+  return &lay(core_port(system_.chip, packet_bytes), from, to);
 }
 
 void Chip::stop() {
-  if (core_) {
-    core_->end_run(kernel_now());
+  for (const Tile& tile : tiles_) {
+    if (tile.core) {
+      tile.core->end_run(kernel_now());
+    }
   }
 }
 
-Timeline Chip::timeline() {
-  Timeline timeline = core_ ? core_->timeline() : Timeline{};
-  std::map<Count, std::size_t> sends_to;
-  for (Count number = 0; number < std::ssize(timeline.spans[Queue::Send]); ++number) {
-    const Count peer = program_.transfer(Queue::Send, number).peer;
-    const std::vector<Cycles>& grants = router_.grant_times(peer);
-    const std::size_t nth = sends_to[peer]++;
-    timeline.granted.push_back(nth < grants.size() ? grants[nth] : kNever);
-  }
-  return timeline;
+bool Chip::drained() const {
+  return router_.drained() && std::ranges::all_of(tiles_, [](const Tile& tile) {
+           return !tile.core || tile.core->drained();
+         });
 }
 
 ChipMeasurement Chip::measure() const {
-  ChipMeasurement chip{.from_host = from_host_->usage(), .to_host = to_host_->usage()};
+  ChipMeasurement chip{.exchange_bytes = router_.exchanged_bytes(),
+                       .from_host = from_host_->usage(),
+                       .to_host = to_host_->usage()};
   if (to_next_ != nullptr) {
     chip.to_next = to_next_->usage();
     chip.from_next = from_next_->usage();
@@ -87,10 +117,30 @@ ChipMeasurement Chip::measure() const {
     chip.dram_bytes = dram_->bytes_moved();
     chip.dram_busy_cycles = dram_->busy_cycles();
   }
-  for (const Link* port : ports_) {
-    chip.port_busy_cycles = std::max(chip.port_busy_cycles, port->usage().busy_cycles);
-  }
   return chip;
+}
+
+Timeline Chip::timeline(Count index) const {
+  if (!tiles_[index].core) {
+    return {};
+  }
+  Timeline timeline = tiles_[index].core->timeline();
+  timeline.granted = router_.grants(index);
+  if (dram_) {
+    timeline.partner_waits = dram_->partner_waits(index);
+  }
+  return timeline;
+}
+
+PortUsage Chip::busiest_port(Count index) const {
+  PortUsage busiest;
+  for (const Queue queue : kQueues) {
+    const Link* port = tiles_[index].ports[queue];
+    if (port != nullptr && port->usage().busy_cycles > busiest.busy_cycles) {
+      busiest = {queue, port->usage().busy_cycles};
+    }
+  }
+  return busiest;
 }
 
 }  // namespace chiplane

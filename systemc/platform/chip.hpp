@@ -13,37 +13,47 @@
 
 namespace chiplane {
 
-/// One chip with its DRAM and its host link. A spare chip has only its router.
+/// One chip with its DRAM and its host link. Only the cores that have work are built.
 class Chip : public sc_core::sc_module {
  public:
-  Chip(const sc_core::sc_module_name& name, const CoreSetup& setup, HostMemory& host);
+  Chip(const sc_core::sc_module_name& name, const RunSetup& setup, Count chip, HostMemory& host);
 
   /// Lays the link to the next chip of the chain.
   void join(Chip& next);
 
-  /// Tells its core that the run is over.
+  /// Tells its cores that the run is over.
   void stop();
   /// Whether every packet that reached this chip has been taken.
-  bool drained() const { return router_.drained() && (!core_ || core_->drained()); }
-  Timeline timeline();
-  /// Everything but the cycle classes, which need the other chips' timelines.
+  bool drained() const;
   ChipMeasurement measure() const;
 
- private:
-  void add_dram(const CoreSetup& setup, const DramSpec& spec);
-  Link& lay(const LinkSpec& spec, Outlet& from, Inlet& to);
-  void lay_port(Bytes packet_bytes, Outlet& from, Inlet& to);
+  // These take a core's index on the chip.
+  Timeline timeline(Count index) const;
+  PortUsage busiest_port(Count index) const;
 
+ private:
+  struct Tile {
+    std::unique_ptr<Core> core;
+    PerQueue<const Link*> ports;  // that carry each queue's data
+  };
+
+  void add_dram(const DramSpec& spec);
+  void add_core(Count index, const WaveRequest* waves);
+  Link& lay(const LinkSpec& spec, Outlet& from, Inlet& to);
+  const Link* lay_port(Bytes packet_bytes, Outlet& from, Inlet& to);
+
+  const RunSetup& setup_;
   const SystemSpec& system_;
-  const Program& program_;
+  Count first_core_;
+  std::span<const Program> programs_;
+  fast::Resolution resolution_;
   Router router_;
   HostPort host_;
-  std::unique_ptr<Core> core_;
+  std::vector<Tile> tiles_;
   ByteString dram_bytes_;
   std::optional<Dram> dram_;
 
   std::list<Link> links_;
-  std::vector<const Link*> ports_;
   const Link* from_host_;
   const Link* to_host_;
   const Link* to_next_ = nullptr;

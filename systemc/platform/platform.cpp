@@ -18,9 +18,10 @@ class Monitor : public CoreObserver {
                    std::vector<Signature>(job.layer_names.size())),
         control_(control) {
     for (const Program& program : job.programs) {
+      const Count runs = program.runs(job.host.inferences);
       for (const Queue queue : kQueues) {
         for (Count number = 0; number < program.size(queue); ++number) {
-          total_ += nominal_cycles(program, queue, number, array) * job.host.inferences;
+          total_ += nominal_cycles(program, queue, number, array) * runs;
         }
       }
     }
@@ -51,10 +52,10 @@ class Monitor : public CoreObserver {
 /// The cycles in which a layer holds the matrix unit, the vector unit or the host.
 std::vector<Cycles> layer_cycles(const Job& job, const std::vector<Timeline>& timelines) {
   std::vector<Cycles> cycles(job.layer_names.size());
-  for (std::size_t chip = 0; chip < timelines.size(); ++chip) {
+  for (std::size_t core = 0; core < timelines.size(); ++core) {
     for (const Queue unit : {Queue::Matrix, Queue::Vector}) {
-      for (Count number = 0; const Span& span : timelines[chip].spans[unit]) {
-        cycles.at(job.programs[chip].step(unit, number++).layer) += span.end - span.begin;
+      for (Count number = 0; const Span& span : timelines[core].spans[unit]) {
+        cycles.at(job.programs[core].step(unit, number++).layer) += span.end - span.begin;
       }
     }
   }
@@ -64,13 +65,30 @@ std::vector<Cycles> layer_cycles(const Job& job, const std::vector<Timeline>& ti
   return cycles;
 }
 
-Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& host) {
+/// The inferences that each chip's replica took. A spare chip goes with the one before it.
+void note_replicas(const Job& job, Count cores, Measurement& measurement) {
+  Count inferences = 0;
+  for (Count index = 0; ChipMeasurement & chip : measurement.chips) {
+    for (const Program& program : job.programs_of(index++, cores)) {
+      if (!program.empty()) {
+        inferences = program.runs(job.host.inferences);
+        measurement.replicas = std::min(program.replicas, job.host.inferences);
+      }
+    }
+    chip.inferences = inferences;
+  }
+}
+
+std::vector<Timeline> finish(const Job& job, Count cores, std::list<Chip>& chips,
+                             const HostMemory& host) {
   std::vector<Timeline> timelines;
   for (Chip& chip : chips) {
     chip.stop();
-    timelines.push_back(chip.timeline());
+    for (Count index = 0; index < cores; ++index) {
+      timelines.push_back(chip.timeline(index));
+    }
   }
-  check_for_deadlock(job, timelines);
+  check_for_deadlock(job, timelines, cores);
   // Every receive has retired, so each got exactly its bytes; what is left over was never asked
   // for.
   const auto settled = [](const Chip& chip) { return chip.drained(); };
@@ -78,21 +96,27 @@ Measurement collect(const Job& job, std::list<Chip>& chips, const HostMemory& ho
   if (!std::ranges::all_of(chips, settled) || !std::ranges::all_of(host.inferences, whole)) {
     throw SimulationError("the bytes sent and the bytes received differ");
   }
+  return timelines;
+}
 
-  const Span run{host.first_input, host.inferences.back().last};
-  const auto array = classify_cycles(job.programs, timelines, Queue::Matrix, run);
-  const auto vector = classify_cycles(job.programs, timelines, Queue::Vector, run);
+Measurement collect(const Job& job, Count cores, std::list<Chip>& chips, const HostMemory& host) {
+  const std::vector<Timeline> timelines = finish(job, cores, chips, host);
+  const Span run{host.first_input,
+                 std::ranges::max(host.inferences, {}, &HostMemory::Delivery::last).last};
+  const std::vector<CoreCycles> cycles = classify_cycles(job.programs, timelines, cores, run);
   Measurement measurement{
       .start = run.begin, .layer_cycles = layer_cycles(job, timelines), .outputs = host.outputs()};
   for (const HostMemory::Delivery& outputs : host.inferences) {
     measurement.output_times.push_back(outputs.last - run.begin);
   }
-  for (std::size_t index = 0; const Chip& chip : chips) {
-    ChipMeasurement& measured = measurement.chips.emplace_back(chip.measure());
-    measured.cycles = array[index];
-    measured.vector_cycles = vector[index];
-    measured.counters = timelines[index++].counters;
+  for (std::size_t core = 0; const Chip& chip : chips) {
+    measurement.chips.push_back(chip.measure());
+    for (Count index = 0; index < cores; ++index, ++core) {
+      measurement.cores.push_back({cycles[core].matrix, cycles[core].vector,
+                                   timelines[core].counters, chip.busiest_port(index)});
+    }
   }
+  note_replicas(job, cores, measurement);
   return measurement;
 }
 
@@ -104,18 +128,16 @@ Measurement run_platform(Engine engine, const SystemSpec& system, const Job& job
   elaborate([&] {
     Monitor monitor(job, system.chip.array, control);
     HostMemory host(job.host, job.host_tasks, job.data.inputs);
+    const RunSetup setup{system, job, engine, library, control, monitor, Dram::kPacketBytes};
     std::list<Chip> chips;
     for (Count index = 0; index < system.chips; ++index) {
-      chips.emplace_back(
-          sc_core::sc_gen_unique_name("chip"),
-          CoreSetup{system, job, index, engine, library, control, monitor, Dram::kPacketBytes},
-          host);
+      chips.emplace_back(sc_core::sc_gen_unique_name("chip"), setup, index, host);
       if (index > 0) {
         std::prev(chips.end(), 2)->join(chips.back());
       }
     }
     run_kernel();
-    measurement = collect(job, chips, host);
+    measurement = collect(job, system.chip.cores, chips, host);
     measurement.signatures = std::move(monitor.signatures);
   });
   return measurement;

@@ -13,7 +13,8 @@ namespace chiplane {
 
 // Parent and child are one program, so plain structs cross as their bytes.
 template <class Archive, class Plain>
-requires std::is_same_v<Plain, ChipMeasurement> || std::is_same_v<Plain, Signature>
+requires std::is_same_v<Plain, ChipMeasurement> || std::is_same_v<Plain, CoreMeasurement> ||
+    std::is_same_v<Plain, Signature>
 void serialize(Archive& archive, Plain& value) {
   static_assert(std::is_trivially_copyable_v<Plain>);
   archive(cereal::binary_data(&value, sizeof value));
@@ -21,8 +22,9 @@ void serialize(Archive& archive, Plain& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Measurement& measurement) {
-  auto& [start, output_times, chips, layer_cycles, signatures, outputs] = measurement;
-  archive(start, output_times, chips, layer_cycles, signatures, outputs);
+  auto& [start, output_times, replicas, chips, cores, layer_cycles, signatures, outputs] =
+      measurement;
+  archive(start, output_times, replicas, chips, cores, layer_cycles, signatures, outputs);
 }
 
 Measurement simulate(Engine engine, const SystemSpec& system, const Job& job,

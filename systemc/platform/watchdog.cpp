@@ -1,5 +1,8 @@
 #include "platform/watchdog.hpp"
 
+#include <optional>
+#include <set>
+
 #include <fmt/format.h>
 
 #include "spec/error.hpp"
@@ -7,50 +10,120 @@
 namespace chiplane {
 namespace {
 
-Count retired(const Timeline& timeline, Queue queue) {
-  const std::vector<Span>& spans = timeline.spans[queue];
-  return std::count_if(spans.begin(), spans.end(), [](Span span) { return span.end != kNever; });
-}
+constexpr std::size_t kMostLines = 16;
 
-std::string what_holds(const Program& program, const Timeline& timeline, Queue queue,
-                       Count number) {
-  const PerQueue<Count> thresholds = program.thresholds(queue, number);
-  for (const Queue other : kQueues) {
-    const Count needed = thresholds[other];
-    if (needed > retired(timeline, other)) {
-      return fmt::format("its own {} instruction {}", name_of(other), needed - 1);
+/// A queue of a core.
+using Waiter = std::pair<Count, Queue>;
+
+struct Obstacle {
+  std::string text;
+  std::optional<Waiter> holder;
+};
+
+class Inquest {
+ public:
+  Inquest(const Job& job, const std::vector<Timeline>& timelines, Count cores)
+      : job_(job), timelines_(timelines), cores_(cores) {}
+
+  bool is_stuck(Waiter waiter) const {
+    const Program& program = job_.programs[waiter.first];
+    return retired(waiter) < program.size(waiter.second) * program.runs(job_.host.inferences);
+  }
+
+  /// `first`, the queue that it waits for, and so on to the cause: the last few of those.
+  std::vector<Waiter> trail_from(Waiter first) const {
+    std::vector<Waiter> trail;
+    std::set<Waiter> seen;
+    for (std::optional<Waiter> next = first; next && is_stuck(*next) && seen.insert(*next).second;
+         next = obstacle(*next).holder) {
+      trail.push_back(*next);
     }
+    trail.erase(trail.begin(), trail.end() - std::min<Count>(std::ssize(trail), kMostLines));
+    return trail;
   }
-  if (queue == Queue::Matrix || queue == Queue::Vector) {
-    return "nothing, yet does not finish";
+
+  std::string describe(Waiter waiter) const {
+    const auto [core, queue] = waiter;
+    const Count number = retired(waiter);
+    return fmt::format("{}: {} instruction {} (layer '{}') waits for {}", core_name(core, cores_),
+                       name_of(queue), number,
+                       job_.layer_names.at(job_.programs[core].step(queue, number).layer),
+                       obstacle(waiter).text);
   }
-  if (queue == Queue::Load || queue == Queue::Store) {
-    return "DRAM";
+
+ private:
+  Count retired(Waiter waiter) const {
+    const std::vector<Span>& spans = timelines_[waiter.first].spans[waiter.second];
+    return std::ranges::partition_point(spans, [](Span span) { return span.end != kNever; }) -
+           spans.begin();
   }
-  const Count peer = program.transfer(queue, number).peer;
-  return fmt::format("{} from {}", queue == Queue::Send ? "a grant" : "data",
-                     peer == kHost ? "the host" : fmt::format("chip {}", peer));
-}
+
+  Obstacle obstacle(Waiter waiter) const {
+    const auto [core, queue] = waiter;
+    const Program& program = job_.programs[core];
+    const PerQueue<Count> thresholds = program.thresholds(queue, retired(waiter));
+    for (const Queue other : kQueues) {
+      if (thresholds[other] > retired({core, other})) {
+        return {fmt::format("its own {} instruction {}", name_of(other), thresholds[other] - 1),
+                Waiter{core, other}};
+      }
+    }
+    if (queue == Queue::Matrix || queue == Queue::Vector) {
+      return {"nothing, yet does not finish"};
+    }
+    const Transfer& transfer = program.transfer(queue, retired(waiter));
+    if (queue == Queue::Load && transfer.group) {
+      return {fmt::format("all {} cores that share it to ask", transfer.group->size())};
+    }
+    if (queue == Queue::Load || queue == Queue::Store) {
+      return {"DRAM"};
+    }
+    if (queue == Queue::Receive) {
+      return from_peer("data", transfer.peer, Queue::Send);
+    }
+    // What holds the port may be an earlier send, which has retired.
+    const std::vector<Grant>& granted = timelines_[core].granted;
+    const bool lacking = !granted.empty() && granted.back().time == kNever;
+    return from_peer("a grant", lacking ? granted.back().receiver : transfer.peer, Queue::Receive);
+  }
+
+  Obstacle from_peer(std::string_view what, Count peer, Queue queue) const {
+    if (peer == kHost) {
+      return {fmt::format("{} from the host", what)};
+    }
+    return {fmt::format("{} from {}", what, core_name(peer, cores_)), Waiter{peer, queue}};
+  }
+
+  const Job& job_;
+  const std::vector<Timeline>& timelines_;
+  Count cores_;
+};
 
 }  // namespace
 
-void check_for_deadlock(const Job& job, const std::vector<Timeline>& timelines) {
-  std::string waits;
-  for (std::size_t chip = 0; chip < timelines.size(); ++chip) {
-    const Program& program = job.programs[chip];
+void check_for_deadlock(const Job& job, const std::vector<Timeline>& timelines, Count cores) {
+  const Inquest inquest(job, timelines, cores);
+  std::vector<Waiter> stuck;
+  for (Count core = 0; core < std::ssize(timelines); ++core) {
     for (const Queue queue : kQueues) {
-      const Count number = retired(timelines[chip], queue);
-      if (number < program.size(queue) * job.host.inferences) {
-        waits += fmt::format("\n  chip {}: {} instruction {} (layer '{}') waits for {}", chip,
-                             name_of(queue), number,
-                             job.layer_names.at(program.step(queue, number).layer),
-                             what_holds(program, timelines[chip], queue, number));
+      if (inquest.is_stuck({core, queue})) {
+        stuck.emplace_back(core, queue);
       }
     }
   }
-  if (!waits.empty()) {
-    throw SimulationError("deadlock:" + waits);
+  if (stuck.empty()) {
+    return;
   }
+  const std::vector<Waiter> shown =
+      stuck.size() <= kMostLines ? stuck : inquest.trail_from(stuck.front());
+  std::string message = "deadlock:";
+  for (const Waiter& waiter : shown) {
+    message += "\n  " + inquest.describe(waiter);
+  }
+  if (shown.size() < stuck.size()) {
+    message += fmt::format("\n  and {} more queues wait", stuck.size() - shown.size());
+  }
+  throw SimulationError(message);
 }
 
 }  // namespace chiplane

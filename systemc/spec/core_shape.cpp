@@ -11,16 +11,17 @@ Bytes next_power_of_two(Bytes size) {
   return static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(size)));
 }
 
-// A Verilated memory costs its full size, but each class costs a build, so small sizes share two.
-Bytes size_class(Bytes size) {
-  return size <= 2 * kMiB ? 2 * kMiB : std::max(32 * kMiB, next_power_of_two(size));
-}
-
 Count bank_rows(const ChipSpec& chip, Bytes size) {
   return ceil_div(size, chip.sram.banks * 2 * word_bytes(chip.array));
 }
 
 }  // namespace
+
+// A Verilated memory costs its full size, but each class costs a build, so small sizes share two.
+Bytes sram_size_class(const ChipSpec& chip) {
+  const Bytes size = chip.core_sram();
+  return size <= 2 * kMiB ? 2 * kMiB : std::max(32 * kMiB, next_power_of_two(size));
+}
 
 Bytes word_bytes(const ArraySpec& array) {
   constexpr Bytes kLeastWord = 32;
@@ -36,7 +37,7 @@ Bytes bank_bytes(const ChipSpec& chip) {
 CoreShape core_shape(const ChipSpec& chip) {
   return {.array = chip.array,
           .banks = chip.sram.banks,
-          .bank_rows = bank_rows(chip, size_class(chip.core_sram())),
+          .bank_rows = bank_rows(chip, sram_size_class(chip)),
           .word_bytes = word_bytes(chip.array)};
 }
 

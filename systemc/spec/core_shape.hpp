@@ -14,6 +14,8 @@ struct CoreShape {
 
 CoreShape core_shape(const ChipSpec& chip);
 
+/// The SRAM that each core is Verilated with.
+Bytes sram_size_class(const ChipSpec& chip);
 /// The SRAM's word: the most that one port moves in a cycle.
 Bytes word_bytes(const ArraySpec& array);
 /// The rows of each bank that `chip` uses. A row is two words.

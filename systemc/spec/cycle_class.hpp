@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <string_view>
 
@@ -36,9 +38,20 @@ struct CycleBreakdown {
   Cycles& operator[](CycleClass kind) { return cycles.at(static_cast<std::size_t>(kind)); }
   Cycles operator[](CycleClass kind) const { return cycles.at(static_cast<std::size_t>(kind)); }
   Cycles total() const { return std::accumulate(cycles.begin(), cycles.end(), Cycles{0}); }
+  CycleBreakdown& operator+=(const CycleBreakdown& more) {
+    std::ranges::transform(cycles, more.cycles, cycles.begin(), std::plus{});
+    return *this;
+  }
   Cycles transfer_stalls() const {
     return (*this)[CycleClass::LinkIn] + (*this)[CycleClass::LinkOut];
   }
+};
+
+/// How a core's matrix or vector unit spent a run.
+struct UnitCycles {
+  CycleBreakdown classes;
+  /// The `Exchange` cycles in which the other cores were ready, and the data was on its way.
+  Cycles in_transit = 0;
 };
 
 }  // namespace chiplane

@@ -47,6 +47,10 @@ struct Job {
   std::vector<HostTask> host_tasks;
   std::vector<std::string> layer_names;  // for messages
   JobData data;                          // empty under the fast engine; timing never depends on it
+
+  std::span<const Program> programs_of(Count chip, Count cores) const {
+    return std::span(programs).subspan(chip * cores, cores);
+  }
 };
 
 }  // namespace chiplane

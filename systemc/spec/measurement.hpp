@@ -7,13 +7,24 @@
 
 namespace chiplane {
 
-struct ChipMeasurement {
-  CycleBreakdown cycles;         // of the array
-  CycleBreakdown vector_cycles;  // of the vector unit
+/// One of a core's ports, named by the queue whose data it carries.
+struct PortUsage {
+  Queue queue = Queue::Send;
+  double busy_cycles = 0;
+};
+
+struct CoreMeasurement {
+  UnitCycles array;
+  UnitCycles vector;
   CoreCounters counters;
+  PortUsage busiest_port;
+};
+
+struct ChipMeasurement {
+  Count inferences = 0;  // that its replica took
+  Bytes exchange_bytes = 0;
   Bytes dram_bytes = 0;
   double dram_busy_cycles = 0;
-  double port_busy_cycles = 0;  // of the busiest of the core's ports
   LinkUsage from_host;
   LinkUsage to_host;
   LinkUsage to_next;
@@ -24,10 +35,23 @@ struct ChipMeasurement {
 struct Measurement {
   Cycles start = 0;                  // from reset to that byte
   std::vector<Cycles> output_times;  // of each inference's last byte
+  Count replicas = 1;                // that took any inference
   std::vector<ChipMeasurement> chips;
-  std::vector<Cycles> layer_cycles;
+  std::vector<CoreMeasurement> cores;              // chip after chip
+  std::vector<Cycles> layer_cycles;                // summed over the cores
   std::vector<std::vector<Signature>> signatures;  // of each inference, of each layer
   ByteString outputs;
+
+  Count inferences() const { return std::ssize(output_times); }
+  Cycles total_cycles() const { return std::ranges::max(output_times); }
+  std::span<const CoreMeasurement> cores_of(std::size_t chip) const {
+    const std::size_t each = cores.size() / chips.size();
+    return std::span(cores).subspan(chip * each, each);
+  }
+  /// The intervals of the steady state that a chip's work in this run would fill.
+  Count intervals_of(std::size_t chip) const {
+    return std::max<Count>(1, chips[chip].inferences) * replicas;
+  }
 };
 
 }  // namespace chiplane

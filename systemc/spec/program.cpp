@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <fmt/core.h>
+
 namespace chiplane {
 namespace {
 
@@ -25,6 +27,12 @@ std::string_view name_of(Queue queue) {
   return kNames[queue];
 }
 
+std::string core_name(Count core, Count cores_on_a_chip) {
+  return cores_on_a_chip == 1
+             ? fmt::format("chip {}", core)
+             : fmt::format("core {} of chip {}", core % cores_on_a_chip, core / cores_on_a_chip);
+}
+
 Count Program::size(Queue queue) const {
   switch (queue) {
     case Queue::Matrix: return std::ssize(matrix);
@@ -35,6 +43,10 @@ Count Program::size(Queue queue) const {
 
 bool Program::empty() const {
   return std::all_of(kQueues.begin(), kQueues.end(), [&](Queue queue) { return size(queue) == 0; });
+}
+
+Count Program::runs(Count inferences) const {
+  return empty() ? 0 : ceil_div(inferences - replica, replicas);
 }
 
 const Step& Program::step(Queue queue, Count number) const {

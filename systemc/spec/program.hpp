@@ -37,6 +37,9 @@ struct PerQueue {
 /// from zero through all chips.
 inline constexpr Count kHost = -1;
 
+/// For messages: "core 3 of chip 1", or "chip 1" where a chip has one core.
+std::string core_name(Count core, Count cores_on_a_chip);
+
 /// What every instruction carries beside its encoding.
 struct Step {
   /// For each queue, how many of this inference's instructions must have retired. Zero or less
@@ -71,6 +74,15 @@ struct Transfer : Step {
   /// Set, in rising order, for a multicast. A send goes to all these cores, of which `peer` is the
   /// first and the sender may be one. A load is made by all these cores, and DRAM is read once.
   std::shared_ptr<const std::vector<Count>> group;
+
+  /// Of a send: the cores that it goes to, or `kHost`.
+  std::span<const Count> receivers() const {
+    return group ? std::span(*group) : std::span(&peer, 1);
+  }
+  /// Of a send or a receive: whether every other end is one of the `cores` cores of `chip`.
+  bool stays_on(Count chip, Count cores) const {
+    return peer >= chip * cores && receivers().back() < (chip + 1) * cores;
+  }
 };
 
 /// Bytes that are in a memory before the first inference starts.
@@ -98,6 +110,12 @@ struct Program {
 
   Count size(Queue queue) const;
   bool empty() const;
+  /// How often it runs in a run of `inferences`; never if it is empty.
+  Count runs(Count inferences) const;
+  /// The inference that an instruction works for, given its number in the run.
+  Count inference_of(Queue queue, Count number) const {
+    return replica + number / size(queue) * replicas;
+  }
 
   /// Instructions are numbered through the whole run, so `number` may exceed the queue's size.
   const Step& step(Queue queue, Count number) const;

@@ -13,11 +13,15 @@ struct Region {
   struct Level {
     Count count = 1;
     Bytes step = 0;
+
+    bool operator==(const Level&) const = default;
   };
 
   Bytes address = 0;
   Bytes run = 0;
   std::array<Level, 3> levels{};
+
+  bool operator==(const Region&) const = default;
 
   Bytes bytes() const { return run * levels[0].count * levels[1].count * levels[2].count; }
   /// One past the highest address.

@@ -9,10 +9,11 @@
 
 namespace chiplane {
 
-/// Asks for an FST waveform of one chip's core, over cycles [begin, end) counted from reset.
+/// Asks for an FST waveform of one core, over cycles [begin, end) counted from reset.
 struct WaveRequest {
   std::filesystem::path file;
   Count chip = 0;
+  std::optional<Count> core;  // on that chip; without it, the first that works
   Cycles begin = 0;
   Cycles end = 20'000;
 };

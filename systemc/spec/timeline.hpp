@@ -19,13 +19,26 @@ struct CoreCounters {
   Cycles vector_busy = 0;
   Count matrix_macs = 0;
   Count vector_macs = 0;
+
+  Cycles busiest_unit() const { return std::max(matrix_busy, vector_busy); }
+  Count macs() const { return matrix_macs + vector_macs; }
+};
+
+/// When a grant reached the sender's chip; `kNever` for one that a send still waits for.
+struct Grant {
+  Cycles time = 0;
+  Count receiver = kHost;
+
+  auto operator<=>(const Grant&) const = default;
 };
 
 /// Everything that one core did in a run.
 struct Timeline {
   PerQueue<std::vector<Span>> spans;
-  /// For each send to another chip, when the receiver's grant reached this chip.
-  std::vector<Cycles> granted;
+  /// For each send to other cores, the last of their grants.
+  std::vector<Grant> granted;
+  /// For each load up to the last shared one, how long it waited for other cores to ask too.
+  std::vector<Cycles> partner_waits;
   CoreCounters counters;
 };
 

@@ -1,6 +1,6 @@
 #include "spec/wait_classes.hpp"
 
-#include <map>
+#include <unordered_map>
 
 namespace chiplane {
 namespace {
@@ -15,6 +15,7 @@ struct LastWait {
 struct Stretch {
   CycleClass kind;
   Cycles until;
+  bool in_transit = false;
 };
 
 LastWait last_wait(const Program& program, const Timeline& timeline, Queue queue, Count number) {
@@ -29,29 +30,54 @@ LastWait last_wait(const Program& program, const Timeline& timeline, Queue queue
   return last;
 }
 
+/// A send as one of its receivers sees it: from `ready` on, it waited for no other core.
+struct Offer {
+  Count sender;
+  Cycles ready;
+};
+
+/// What each core was sent, sender after sender.
+std::vector<std::vector<Offer>> offers_to_cores(const std::vector<Program>& programs,
+                                                const std::vector<Timeline>& timelines,
+                                                Count cores) {
+  std::vector<std::vector<Offer>> offers(programs.size());
+  for (Count sender = 0; sender < std::ssize(programs); ++sender) {
+    const Timeline& timeline = timelines[sender];
+    Grant latest;
+    for (Count number = 0; number < std::ssize(timeline.spans[Queue::Send]); ++number) {
+      const Transfer& send = programs[sender].transfer(Queue::Send, number);
+      if (send.peer == kHost) {
+        continue;
+      }
+      // Sends leave in order, so a late grant also holds back those that follow.
+      const Cycles met = last_wait(programs[sender], timeline, Queue::Send, number).met;
+      latest = std::max(latest, timeline.granted[number]);
+      for (const Count receiver : send.receivers()) {
+        const bool held = (cores > 1 || send.group) && latest.receiver != receiver;
+        offers[receiver].push_back({sender, held ? std::max(met, latest.time) : met});
+      }
+    }
+  }
+  return offers;
+}
+
 class Classifier {
  public:
-  Classifier(const std::vector<Program>& programs, const std::vector<Timeline>& timelines,
-             Count chip)
-      : program_(programs[chip]), timeline_(timelines[chip]) {
-    std::map<Count, Count> next_send;
+  Classifier(const Program& program, const Timeline& timeline, const std::vector<Offer>& offers,
+             Count chip, Count cores)
+      : program_(program), timeline_(timeline), chip_(chip), cores_(cores) {
+    std::unordered_map<Count, Count> taken;
     for (Count number = 0; number < std::ssize(timeline_.spans[Queue::Receive]); ++number) {
       const Count peer = program_.transfer(Queue::Receive, number).peer;
-      Cycles ready = 0;
-      if (peer != kHost) {
-        Count& send = next_send[peer];
-        while (programs[peer].transfer(Queue::Send, send).peer != chip) {
-          ++send;
-        }
-        ready = last_wait(programs[peer], timelines[peer], Queue::Send, send++).met;
-      }
-      data_ready_.push_back(ready);
+      const auto from_peer = std::ranges::lower_bound(offers, peer, {}, &Offer::sender);
+      data_ready_.push_back(peer == kHost ? 0 : from_peer[taken[peer]++].ready);
     }
   }
 
-  CycleBreakdown classify(Queue unit, Span run) const {
+  UnitCycles classify(Queue unit, Span run) const {
     const CoreCounters& counters = timeline_.counters;
     CycleBreakdown classes;
+    Cycles in_transit = 0;
     if (unit == Queue::Vector) {
       classes[CycleClass::Vector] = counters.vector_busy;
     } else {
@@ -68,13 +94,14 @@ class Classifier {
         const Stretch stretch = root_cause(wait.queue, time);
         const Cycles until = std::min(stretch.until, wait.met);
         classes[stretch.kind] += until - time;
+        in_transit += stretch.in_transit ? until - time : 0;
         time = until;
       }
       classes[CycleClass::Pipeline] += span.begin - time;
       time = span.end;
     }
     classes[CycleClass::Idle] = run.end - time;
-    return classes;
+    return {classes, in_transit};
   }
 
  private:
@@ -86,45 +113,68 @@ class Classifier {
                          spans.begin();
     const LastWait wait = last_wait(program_, timeline_, queue, oldest);
     const bool blocked = time < wait.met;
-    const Stretch stretch = blocked ? root_cause(wait.queue, time) : at_work(queue, oldest, time);
-    return {stretch.kind, std::min(stretch.until, blocked ? wait.met : spans[oldest].end)};
+    Stretch stretch = blocked ? root_cause(wait.queue, time) : at_work(queue, oldest, time);
+    stretch.until = std::min(stretch.until, blocked ? wait.met : spans[oldest].end);
+    return stretch;
   }
 
   Stretch at_work(Queue queue, Count number, Cycles time) const {
     switch (queue) {
       case Queue::Matrix: return {CycleClass::Pipeline, kNever};
       case Queue::Vector: return {CycleClass::Vector, kNever};
-      case Queue::Load:
+      case Queue::Load: return loading(number, time);
       case Queue::Store: return {CycleClass::Dram, kNever};
       default: break;
     }
-    if (program_.transfer(queue, number).peer == kHost) {
+    const Transfer& transfer = program_.transfer(queue, number);
+    if (transfer.peer == kHost) {
       return {CycleClass::Host, kNever};
     }
     const bool sending = queue == Queue::Send;
-    const Cycles peer_ready = sending ? timeline_.granted[number] : data_ready_[number];
+    const auto [peer_ready, peer] =
+        sending ? timeline_.granted[number] : Grant{data_ready_[number], transfer.peer};
     if (time < peer_ready) {
-      return {sending ? CycleClass::Downstream : CycleClass::Upstream, peer_ready};
+      const CycleClass remote = sending ? CycleClass::Downstream : CycleClass::Upstream;
+      return {peer / cores_ == chip_ ? CycleClass::Exchange : remote, peer_ready};
+    }
+    if (transfer.stays_on(chip_, cores_)) {
+      return {CycleClass::Exchange, kNever, true};
     }
     return {sending ? CycleClass::LinkOut : CycleClass::LinkIn, kNever};
   }
 
+  Stretch loading(Count number, Cycles time) const {
+    const std::vector<Cycles>& waits = timeline_.partner_waits;
+    if (number < std::ssize(waits) && waits[number] > 0) {
+      const Cycles all_asked = timeline_.spans[Queue::Load][number].begin + waits[number];
+      if (time < all_asked) {
+        return {CycleClass::Exchange, all_asked};
+      }
+    }
+    return {CycleClass::Dram, kNever};
+  }
+
   const Program& program_;
   const Timeline& timeline_;
+  Count chip_;
+  Count cores_;
   std::vector<Cycles> data_ready_;  // for each receive, when its sender had the data
 };
 
 }  // namespace
 
-std::vector<CycleBreakdown> classify_cycles(const std::vector<Program>& programs,
-                                            const std::vector<Timeline>& timelines, Queue unit,
-                                            Span run) {
-  std::vector<CycleBreakdown> chips;
-  chips.reserve(programs.size());
-  for (Count chip = 0; chip < std::ssize(programs); ++chip) {
-    chips.push_back(Classifier(programs, timelines, chip).classify(unit, run));
+std::vector<CoreCycles> classify_cycles(const std::vector<Program>& programs,
+                                        const std::vector<Timeline>& timelines, Count cores,
+                                        Span run) {
+  const auto offers = offers_to_cores(programs, timelines, cores);
+  std::vector<CoreCycles> cycles;
+  cycles.reserve(programs.size());
+  for (Count core = 0; core < std::ssize(programs); ++core) {
+    const Classifier classifier(programs[core], timelines[core], offers[core], core / cores, cores);
+    cycles.push_back(
+        {classifier.classify(Queue::Matrix, run), classifier.classify(Queue::Vector, run)});
   }
-  return chips;
+  return cycles;
 }
 
 }  // namespace chiplane

@@ -5,13 +5,18 @@
 
 namespace chiplane {
 
-/// Puts every cycle of `run` in a class, for the matrix or the vector `unit` of each chip.
+struct CoreCycles {
+  UnitCycles matrix;
+  UnitCycles vector;
+};
+
+/// Puts every cycle of `run` in a class, for both units of each core. A chip has `cores` of them.
 ///
 /// Within an instruction the core's counters decide. Between two, the wait that was met last takes
 /// the whole interval. It is followed through the units that were themselves blocked, to the one
 /// that was at work or was waiting on something outside the core.
-std::vector<CycleBreakdown> classify_cycles(const std::vector<Program>& programs,
-                                            const std::vector<Timeline>& timelines, Queue unit,
-                                            Span run);
+std::vector<CoreCycles> classify_cycles(const std::vector<Program>& programs,
+                                        const std::vector<Timeline>& timelines, Count cores,
+                                        Span run);
 
 }  // namespace chiplane

@@ -18,8 +18,8 @@ class MemoryScene : public Scene {
   void join(Memory& memory, Count credits) {
     LinkSpec port = plain_link(kPortLatency);
     port.credits = credits;
-    lay(port, requests.out, memory.in);
-    lay(port, memory.out, replies.in);
+    lay(port, requests.out, memory.in());
+    lay(port, memory.out(), replies.in);
   }
 
   Sender requests;

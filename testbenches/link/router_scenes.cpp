@@ -37,13 +37,13 @@ class Chain : public Scene {
     for (Count chip = 0; chip < chips; ++chip) {
       Station& here =
           stations_.emplace_back(sc_core::sc_gen_unique_name("chip"), chip, random, pace);
-      lay(port, here.data.out, here.router.core_data);
-      lay(port, here.grants.out, here.router.core_requests);
-      lay(port, here.router.to_core, here.core.in);
+      lay(port, here.data.out, here.router.core_data(0));
+      lay(port, here.grants.out, here.router.core_requests(0));
+      lay(port, here.router.to_core(0), here.core.in);
       if (chip > 0) {
         Router& previous = stations_[chip - 1].router;
-        lay(link, previous.to_next, here.router.from_previous);
-        lay(link, here.router.to_previous, previous.from_next);
+        lay(link, previous.to_next(), here.router.from_previous());
+        lay(link, here.router.to_previous(), previous.from_next());
       }
     }
   }

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/fast/resolution.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 
@@ -31,9 +30,7 @@ double Dma::pace_to_end_at(Cycles end, Cycles now) const {
 
 OutboundDma::OutboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer,
                          PacketQueue& port)
-    : Dma(queue, setup, sequencer),
-      port_(port),
-      train_bytes_(train_bytes(setup.program(), queue)) {}
+    : Dma(queue, setup, sequencer), port_(port) {}
 
 void OutboundDma::settle(Cycles now) {
   port_.flush(now);
@@ -55,6 +52,7 @@ void OutboundDma::begin(Cycles now) {
   bytes_ = transfer.remote.bytes();
   payload_ = setup_.payload(queue_, transfer);
   read_ = taken_ = 0;
+  train_bytes_ = setup_.resolution.train_bytes(queue_, transfer);
   busy_ = true;
   blocked_ = !port_.empty();
   alarm_ = now + 1;

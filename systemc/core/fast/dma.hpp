@@ -50,7 +50,7 @@ class OutboundDma : public Dma {
   Bytes packet_end() const;
 
   PacketQueue& port_;
-  Bytes train_bytes_;
+  Bytes train_bytes_ = 0;
   Packet next_;  // its offset is that of the first byte not handed over
   Bytes address_ = 0;
   Bytes bytes_ = 0;

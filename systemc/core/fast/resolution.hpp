@@ -1,28 +1,44 @@
 #pragma once
 
-#include "spec/program.hpp"
+#include <span>
 
-// How finely the fast engine follows one inference of one queue. Where the work has more parts, it
-// takes several that are alike as one, so its cost does not grow with their number.
+#include "spec/program.hpp"
+#include "spec/system.hpp"
+
 namespace chiplane::fast {
 
-/// The rounds to spend on each instruction of a unit, beyond one of each kind.
-inline Count rounds_of_an_instruction(const Program& program, Queue unit) {
-  constexpr Count kRounds = 8'192;
-  return kRounds / std::max<Count>(1, program.size(unit));
-}
+/// How finely the fast engine follows one inference on one chip. Where the work has more parts, it
+/// takes several that are alike as one, so its cost does not grow with their number. Each working
+/// core adds to the chip's budget, up to `kMostBudgets` of them.
+class Resolution {
+ public:
+  static constexpr Count kMostBudgets = 16;
+  /// DRAM serves a load in one piece anyway.
+  static constexpr Bytes kLoadTrainBytes = std::numeric_limits<Bytes>::max();
 
-/// The most that travels as one train, for the transfers of `queue`.
-inline Bytes train_bytes(const Program& program, Queue queue) {
-  Bytes bytes = 0;
-  for (const Transfer& transfer : program.transfers[queue]) {
-    bytes += transfer.remote.bytes();
-  }
-  // DRAM serves a load in one piece anyway, but lets it in between any two packets of a store.
-  constexpr Count kStoreTrains = 8'192;
-  constexpr Count kLinkTrains = 1'024;
-  return queue == Queue::Load ? bytes
-                              : bytes / (queue == Queue::Store ? kStoreTrains : kLinkTrains);
-}
+  /// `programs` are those of `chip`'s cores.
+  Resolution(const SystemSpec& system, Count chip, std::span<const Program> programs);
+
+  /// The rounds to spend on each instruction of a unit, beyond one of each kind.
+  Count rounds(Queue unit) const { return rounds_[unit]; }
+  /// The most that travels as one train, of a send or a store.
+  Bytes train_bytes(Queue queue, const Transfer& transfer) const;
+  /// The same for data from the host.
+  Bytes host_train_bytes() const;
+
+ private:
+  /// A train keeps what it passes until its last packet has come. Where several cores take turns
+  /// on something quicker than their `pace`, that would waste it, so their packets travel singly.
+  Bytes unless_wasteful(Bytes train_bytes, Bandwidth shared, Bandwidth pace) const;
+  Bandwidth pace_of(const Transfer& transfer) const;
+
+  const SystemSpec& system_;
+  Count chip_;
+  Count working_ = 0;
+  Bandwidth port_;
+  PerQueue<Count> rounds_;
+  PerQueue<Bytes> train_bytes_;  // of what leaves or enters the chip
+  Bytes exchange_train_bytes_ = 0;
+};
 
 }  // namespace chiplane::fast

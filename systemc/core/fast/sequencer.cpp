@@ -11,7 +11,7 @@ bool is_inbound(Queue queue) { return queue == Queue::Receive || queue == Queue:
 
 Sequencer::Sequencer(const CoreSetup& setup) : setup_(setup), program_(setup.program()) {
   for (const Queue queue : kQueues) {
-    spans_[queue].reserve(program_.size(queue) * setup.job.host.inferences);
+    spans_[queue].reserve(setup.instructions(queue));
     fetch(queue);
   }
 }
@@ -36,7 +36,7 @@ void Sequencer::retire(Queue queue, Cycles end) {
 void Sequencer::fetch(Queue queue) {
   Head& head = heads_[queue] = {};
   const Count number = std::ssize(spans_[queue]);
-  if (number < program_.size(queue) * setup_.job.host.inferences) {
+  if (number < setup_.instructions(queue)) {
     head.needs = program_.thresholds(queue, number);
     const Count open_at_once = is_inbound(queue) ? isa::kInboundSlots : 1;
     head.needs[queue] = std::max(head.needs[queue], number + 1 - open_at_once);

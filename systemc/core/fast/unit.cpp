@@ -1,6 +1,5 @@
 #include "core/fast/unit.hpp"
 
-#include "core/fast/resolution.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/timing.hpp"
 
@@ -12,7 +11,7 @@ Unit::Unit(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
       sequencer_(sequencer),
       planning_{.array = setup.system.chip.array,
                 .banks = BankMap(bank_bytes(setup.system.chip)),
-                .rounds = rounds_of_an_instruction(program_, queue)},
+                .rounds = setup.resolution.rounds(queue)},
       results_((queue == Queue::Matrix ? kMatrixDrain : kVectorDrain) - 1) {}
 
 Cycles Unit::update(Cycles cycles, Cycles now, Arbiter& reads, Arbiter& writes) {

@@ -1,0 +1,74 @@
+#include "core/fast/resolution.hpp"
+
+#include "spec/core_shape.hpp"
+
+namespace chiplane::fast {
+namespace {
+
+// One core's budget for an inference. DRAM lets a load in between any two packets of a store.
+constexpr Count kRounds = 8'192;
+constexpr Count kStoreTrains = 8'192;
+constexpr Count kLinkTrains = 1'024;
+constexpr Count kExchangeTrains = 8'192;  // each copy of a multicast counts
+
+}  // namespace
+
+Resolution::Resolution(const SystemSpec& system, Count chip, std::span<const Program> programs)
+    : system_(system), chip_(chip), port_(core_port(system.chip, 1).bandwidth()) {
+  PerQueue<Count> instructions;
+  PerQueue<Bytes> bytes;
+  Bytes exchanged = 0;
+  for (const Program& program : programs) {
+    working_ += program.empty() ? 0 : 1;
+    for (const Queue queue : kQueues) {
+      instructions[queue] += program.size(queue);
+      for (const Transfer& transfer : program.transfers[queue]) {
+        if (!transfer.stays_on(chip, system.chip.cores)) {
+          bytes[queue] += transfer.remote.bytes();
+        } else if (queue == Queue::Receive) {
+          exchanged += transfer.remote.bytes();
+        }
+      }
+    }
+  }
+  const Count budgets = std::clamp<Count>(working_, 1, kMostBudgets);
+  for (const Queue queue : kQueues) {
+    rounds_[queue] = budgets * kRounds / std::max<Count>(1, instructions[queue]);
+    train_bytes_[queue] =
+        bytes[queue] / (budgets * (queue == Queue::Store ? kStoreTrains : kLinkTrains));
+  }
+  exchange_train_bytes_ = exchanged / (budgets * kExchangeTrains);
+}
+
+Bytes Resolution::train_bytes(Queue queue, const Transfer& transfer) const {
+  const Bandwidth pace = pace_of(transfer);
+  if (queue == Queue::Store) {
+    return unless_wasteful(train_bytes_[queue], system_.chip.dram.value_or(DramSpec{}).bandwidth,
+                           pace);
+  }
+  if (transfer.stays_on(chip_, system_.chip.cores)) {
+    return working_ > kMostBudgets ? exchange_train_bytes_
+                                   : unless_wasteful(exchange_train_bytes_, port_, pace);
+  }
+  const LinkSpec& link = transfer.peer == kHost ? system_.host_link : system_.link;
+  return unless_wasteful(train_bytes_[queue], link.bandwidth(), pace);
+}
+
+Bytes Resolution::host_train_bytes() const {
+  return unless_wasteful(train_bytes_[Queue::Receive], system_.host_link.bandwidth(), port_);
+}
+
+Bytes Resolution::unless_wasteful(Bytes train_bytes, Bandwidth shared, Bandwidth pace) const {
+  return working_ > 1 && shared.bytes_per_second > pace.bytes_per_second ? 0 : train_bytes;
+}
+
+Bandwidth Resolution::pace_of(const Transfer& transfer) const {
+  if (transfer.run == 0) {
+    return port_;
+  }
+  const Count beats = ceil_div(transfer.run, word_bytes(system_.chip.array));
+  return {std::min(port_.bytes_per_second,
+                   real(transfer.run) / real(beats) * system_.chip.clock.hertz)};
+}
+
+}  // namespace chiplane::fast
