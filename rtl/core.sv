@@ -25,7 +25,7 @@ module core #(
     output logic             [             isa_pkg::Queues-1:0] instruction_ready_o,
     input  isa_pkg::matrix_t                                    matrix_i,
     input  isa_pkg::vector_t                                    vector_i,
-    input  logic             [4*(isa_pkg::Queues + 2) * 32-1:0] transfers_i,
+    input  logic             [4*(isa_pkg::Queues + 4) * 32-1:0] transfers_i,
     output logic             [             isa_pkg::Queues-1:0] start_o,
     output logic             [             isa_pkg::Queues-1:0] retire_o,
 
@@ -60,6 +60,7 @@ module core #(
   end
 
   localparam int unsigned Width = WordBytes * 8;
+  localparam int unsigned RangeBits = 4 * 32;
 
   // SRAM ports in order of priority. Transfers come first, so that links and DRAM always drain.
   localparam int unsigned ReadWeights = 2, ReadMatrix = 3, ReadVector = 4, Reads = 5;
@@ -77,7 +78,7 @@ module core #(
 
   isa_pkg::matrix_t matrix;
   isa_pkg::vector_t vector;
-  logic [4*32-1:0] addresses, bytes;
+  logic [4*RangeBits-1:0] ranges;
   logic [Cols*8-1:0] matrix_result, vector_result;
   logic matrix_busy, matrix_done, vector_busy, vector_done, mac, weight_wait, bank_wait;
   logic [1:0] out_done, out_active, in_free, in_start, in_retire, in_active;
@@ -118,8 +119,7 @@ module core #(
       .transfers_i,
       .matrix_o    (matrix),
       .vector_o    (vector),
-      .addresses_o (addresses),
-      .bytes_o     (bytes),
+      .ranges_o    (ranges),
       .unit_ready_i({1'b1, in_free, 3'b111}),
       .start_o,
       .release_i   ({out_done[1], in_start, out_done[0], vector_done, matrix_done}),
@@ -213,8 +213,7 @@ module core #(
     ) u_out (
         .clk_i         (dma_clk),
         .rst_ni,
-        .address_i     (addresses[32*Out+:32]),
-        .bytes_i       (bytes[32*Out+:32]),
+        .range_i       (ranges[RangeBits*Out+:RangeBits]),
         .start_i       (start_o[OutQueue]),
         .done_o        (out_done[port]),
         .active_o      (out_active[port]),
@@ -234,8 +233,7 @@ module core #(
     ) u_in (
         .clk_i          (dma_clk),
         .rst_ni,
-        .address_i      (addresses[32*In+:32]),
-        .bytes_i        (bytes[32*In+:32]),
+        .range_i        (ranges[RangeBits*In+:RangeBits]),
         .ready_o        (in_free[port]),
         .start_i        (in_start[port]),
         .retire_o       (in_retire[port]),

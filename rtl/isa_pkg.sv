@@ -126,10 +126,17 @@ package isa_pkg;
     word_t macs_low;
   } vector_t;
 
+  // The SRAM side of a transfer: `bytes` in all, in whole runs of `run` that lie `pitch` apart.
   typedef struct packed {
-    waits_t waits;
     word_t address;
     word_t bytes;
+    word_t run;
+    word_t pitch;
+  } range_t;
+
+  typedef struct packed {
+    waits_t waits;
+    range_t range;
   } transfer_t;
 
   // verilator lint_on UNUSEDPARAM

@@ -11,19 +11,19 @@ module sequencer (
     output logic             [             isa_pkg::Queues-1:0] ready_o,
     input  isa_pkg::matrix_t                                    matrix_i,
     input  isa_pkg::vector_t                                    vector_i,
-    input  logic             [4*(isa_pkg::Queues + 2) * 32-1:0] transfers_i,
+    input  logic             [4*(isa_pkg::Queues + 4) * 32-1:0] transfers_i,
 
     output isa_pkg::matrix_t                       matrix_o,
     output isa_pkg::vector_t                       vector_o,
-    output logic             [           4*32-1:0] addresses_o,
-    output logic             [           4*32-1:0] bytes_o,
+    output logic             [         4*4*32-1:0] ranges_o,
     input  logic             [isa_pkg::Queues-1:0] unit_ready_i,
     output logic             [isa_pkg::Queues-1:0] start_o,
     input  logic             [isa_pkg::Queues-1:0] release_i,
     input  logic             [isa_pkg::Queues-1:0] retire_i
 );
 
-  localparam int unsigned TransferBits = (isa_pkg::Queues + 2) * 32;
+  localparam int unsigned WaitsBits = isa_pkg::Queues * 32, RangeBits = 4 * 32;
+  localparam int unsigned TransferBits = WaitsBits + RangeBits;
 
   logic [isa_pkg::Queues*32-1:0] retired;
 
@@ -73,7 +73,7 @@ module sequencer (
   for (genvar index = 0; index < 4; index++) begin : g_transfer
     localparam int unsigned Queue = isa_pkg::SendQueue + index;
 
-    logic [TransferBits-65:0] unused_waits;
+    logic [WaitsBits-1:0] unused_waits;
 
     instruction_queue #(
         .Bits(TransferBits)
@@ -85,7 +85,7 @@ module sequencer (
         .ready_o      (ready_o[Queue]),
         .retired_i    (retired),
         .retire_i,
-        .instruction_o({unused_waits, addresses_o[32*index+:32], bytes_o[32*index+:32]}),
+        .instruction_o({unused_waits, ranges_o[RangeBits*index+:RangeBits]}),
         .unit_ready_i (unit_ready_i[Queue]),
         .start_o      (start_o[Queue]),
         .release_i    (release_i[Queue])

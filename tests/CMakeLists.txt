@@ -15,6 +15,7 @@ function(chiplane_tests folder)
   catch_discover_tests(${folder}_tests TEST_PREFIX "${folder}: ")
 endfunction()
 
+chiplane_tests(core chiplane_platform)
 chiplane_tests(config chiplane_config)
 chiplane_tests(model chiplane_model)
 chiplane_tests(import chiplane_import)

@@ -30,8 +30,8 @@ class RtlCore : public Core {
   VerilatedCore core_;
   OutboundPort sending_{send, Stream::Fabric};
   OutboundPort storing_{to_dram, Stream::Dram};
-  InboundPort receiving_{receive, Stream::Fabric};
-  InboundPort loading_{from_dram, Stream::Dram};
+  InboundPort receiving_{receive, Stream::Fabric, program_};
+  InboundPort loading_{from_dram, Stream::Dram, program_};
   Cycles patience_;  // the longest that a working core can go without a sign of life
 
   Cycles cycle_ = 0;  // the next to be simulated

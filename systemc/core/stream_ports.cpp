@@ -1,6 +1,7 @@
 #include "core/stream_ports.hpp"
 
 #include "spec/error.hpp"
+#include "spec/runs.hpp"
 
 namespace chiplane {
 
@@ -32,6 +33,13 @@ void OutboundPort::add(std::span<const std::uint8_t> beat) {
       filling_.data.clear();
     }
   }
+}
+
+std::span<const std::uint8_t> InboundPort::rest_of_run(const Packet& packet) const {
+  const Queue queue = stream_ == Stream::Fabric ? Queue::Receive : Queue::Load;
+  const Bytes run = Runs(program_.transfer(queue, packet.transfer)).run;
+  return std::span(packet.data)
+      .subspan(fed_, std::min(packet.size() - fed_, run - (packet.offset + fed_) % run));
 }
 
 }  // namespace chiplane

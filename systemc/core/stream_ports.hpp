@@ -24,16 +24,18 @@ class OutboundPort {
   Bytes packet_bytes_ = 0;
 };
 
-/// Cuts arriving packets into the beats of one of the core's incoming streams.
+/// Cuts arriving packets into the beats of one of the core's incoming streams. A beat ends with its
+/// packet, and with its run.
 class InboundPort {
  public:
-  InboundPort(Inlet& inlet, Stream stream) : inlet_(inlet), stream_(stream) {}
+  InboundPort(Inlet& inlet, Stream stream, const Program& program)
+      : inlet_(inlet), stream_(stream), program_(program) {}
 
   /// Offers the core a beat, if one has arrived and the core wants it.
   void feed(VerilatedCore& core, Cycles cycle) {
     const Packet* packet = inlet_.front(cycle);
     if (packet != nullptr && core.wants_beat(stream_)) {
-      fed_ += core.offer_beat(stream_, packet->transfer, std::span(packet->data).subspan(fed_));
+      fed_ += core.offer_beat(stream_, packet->transfer, rest_of_run(*packet));
       if (fed_ == packet->size()) {
         fed_ = 0;
         inlet_.release(cycle);
@@ -42,8 +44,12 @@ class InboundPort {
   }
 
  private:
+  /// The bytes of `packet` that come next, and lie side by side in SRAM.
+  std::span<const std::uint8_t> rest_of_run(const Packet& packet) const;
+
   Inlet& inlet_;
   Stream stream_;
+  const Program& program_;
   Bytes fed_ = 0;
 };
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "spec/runs.hpp"
+
 namespace chiplane {
 namespace {
 
@@ -17,6 +19,13 @@ template <class Encoding>
 void write_words(const Encoding& instruction, std::span<isa::Word> port) {
   const auto words = std::bit_cast<std::array<isa::Word, kWords<Encoding>>>(instruction);
   std::reverse_copy(words.begin(), words.end(), port.begin());
+}
+
+isa::Transfer encoding_of(const Runs& runs) {
+  return {.range = {.address = static_cast<isa::Word>(runs.address),
+                    .bytes = static_cast<isa::Word>(runs.bytes),
+                    .run = static_cast<isa::Word>(runs.run),
+                    .pitch = static_cast<isa::Word>(runs.pitch)}};
 }
 
 }  // namespace
@@ -77,10 +86,7 @@ void Program::encode(Queue queue, Count number, std::span<isa::Word> port) const
   } else if (queue == Queue::Vector) {
     write_words(repeating(vector, number).encoding, port);
   } else {
-    const Transfer& move = transfer(queue, number);
-    write_words(isa::Transfer{.address = static_cast<isa::Word>(move.address),
-                              .bytes = static_cast<isa::Word>(move.remote.bytes())},
-                port);
+    write_words(encoding_of(Runs(transfer(queue, number))), port);
   }
   std::ranges::transform(thresholds(queue, number).values, port.last(kWords<isa::Waits>).begin(),
                          [](Count count) { return static_cast<isa::Word>(count); });

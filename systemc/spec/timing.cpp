@@ -1,5 +1,6 @@
 #include "spec/timing.hpp"
 
+#include "spec/beats.hpp"
 #include "spec/core_shape.hpp"
 
 namespace chiplane {
@@ -45,8 +46,8 @@ Cycles vector_cycles(const isa::Vector& instruction, const ArraySpec& array) {
   return once + ceil_div(instruction.channels, array.cols) * each_block + kVectorDrain;
 }
 
-Cycles outbound_cycles(Bytes bytes, const ArraySpec& array) {
-  return ceil_div(bytes, word_bytes(array)) + kOutboundDrain;
+Count beats_of(const Transfer& transfer, const ArraySpec& array) {
+  return Beats(Runs(transfer), word_bytes(array)).count();
 }
 
 Cycles nominal_cycles(const Program& program, Queue queue, Count number, const ArraySpec& array) {
@@ -55,10 +56,8 @@ Cycles nominal_cycles(const Program& program, Queue queue, Count number, const A
     case Queue::Matrix: return matrix_cycles(program.matrix[index].encoding, array);
     case Queue::Vector: return vector_cycles(program.vector[index].encoding, array);
     case Queue::Receive:
-    case Queue::Load:
-      return ceil_div(program.transfer(queue, number).remote.bytes(), word_bytes(array)) +
-             kInboundDrain;
-    default: return outbound_cycles(program.transfer(queue, number).remote.bytes(), array);
+    case Queue::Load: return beats_of(program.transfer(queue, number), array) + kInboundDrain;
+    default: return beats_of(program.transfer(queue, number), array) + kOutboundDrain;
   }
 }
 

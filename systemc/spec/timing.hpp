@@ -16,15 +16,15 @@ Cycles matrix_cycles(const isa::Matrix& instruction, const ArraySpec& array);
 /// The rows of constants that the vector unit reads before each block of channels.
 Count vector_constant_rows(const isa::Vector& instruction);
 Cycles vector_cycles(const isa::Vector& instruction, const ArraySpec& array);
-/// A send or a store whose port is always ready.
-Cycles outbound_cycles(Bytes bytes, const ArraySpec& array);
+/// The beats of a transfer that nothing but the ends of its runs cuts short.
+Count beats_of(const Transfer& transfer, const ArraySpec& array);
 
 /// From the end of an instruction's last read to its retirement. Unless it holds its sums, all but
 /// one of these cycles take its last result to the SRAM.
 inline constexpr Cycles kMatrixDrain = 8;
 inline constexpr Cycles kHoldDrain = 4;
 inline constexpr Cycles kVectorDrain = 7;
-/// What a send or a store takes beyond a cycle for each word.
+/// What a send or a store takes beyond a cycle for each beat.
 inline constexpr Cycles kOutboundDrain = 3;
 /// The beats that it can have read and not yet passed on.
 inline constexpr Count kOutboundPlaces = 4;
@@ -36,7 +36,7 @@ inline constexpr Cycles kInboundDrain = 2;
 /// queue.
 inline constexpr Cycles kIssueGap = 2;
 
-/// The rule for any instruction of `program`, taking inbound data to arrive a word a cycle.
+/// The rule for any instruction of `program`, taking inbound data to arrive a whole beat a cycle.
 Cycles nominal_cycles(const Program& program, Queue queue, Count number, const ArraySpec& array);
 
 }  // namespace chiplane

@@ -1,5 +1,7 @@
+#include "core/core_cache.hpp"
 #include "core/scenes.hpp"
 #include "spec/core_shape.hpp"
+#include "spec/error.hpp"
 
 namespace chiplane::bench {
 
@@ -33,9 +35,37 @@ void check_transfers(Setup& setup) {
     } else {
       setup.script.fill(setup.any_inbound(), {address, random.bytes(bytes)});
     }
+    setup.add_strided_transfer(first);
   }
   setup.script.drain(Queue::Store, first, Arena::kBytes);
   setup.rig.run(Pace::Stalling);
+}
+
+void check_beat_across_runs(Setup& setup) {
+  Program program;
+  Transfer& load = program.transfers[Queue::Load].emplace_back();
+  load.remote.run = 10;
+  load.run = 5;
+  load.pitch = 8;
+
+  const auto faults = [&](Bytes beat) {
+    VerilatedCore core(core_library(core_shape(setup.chip), setup.bench.waves.has_value(),
+                                    [](const std::string&) {}),
+                       setup.chip, {});
+    core.offer_instruction(program, Queue::Load, 0);
+    core.tick(0);
+    core.tick(1);
+    core.offer_beat(Stream::Dram, 0, ByteString(beat));
+    try {
+      core.tick(2);
+      core.tick(3);
+    } catch (const SimulationError& error) {
+      return std::string_view(error.what()).find("inbound_dma.sv") != std::string_view::npos;
+    }
+    return false;
+  };
+  expect_equal("assertions failed by a beat that ends its run", 0, faults(5));
+  expect_equal("assertions failed by a beat a byte longer", 1, faults(6));
 }
 
 void check_last_byte(Setup& setup) {

@@ -19,7 +19,8 @@ void run(Bench& bench) {
                                     {"overlapped work", &check_overlapped_work},
                                     {"transfers", &check_transfers},
                                     {"last byte", &check_last_byte},
-                                    {"counters", &check_counters}}) {
+                                    {"counters", &check_counters},
+                                    {"beat across runs", &check_beat_across_runs}}) {
     bench.scene = name;
     scene(setup);
   }

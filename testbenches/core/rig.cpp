@@ -16,6 +16,13 @@ std::filesystem::path library_for(const ChipSpec& chip, bool traced) {
                       [](const std::string& notice) { fmt::print(stderr, "{}\n", notice); });
 }
 
+/// What follows the first `done` bytes of a transfer, up to the end of their run.
+std::span<const std::uint8_t> rest_of_run(const std::vector<Segment>& runs, Bytes done) {
+  const Bytes run = std::ssize(runs.front().bytes);
+  return done < run * std::ssize(runs) ? std::span{runs[done / run].bytes}.subspan(done % run)
+                                       : std::span<const std::uint8_t>{};
+}
+
 /// Runs `check`, and names the instruction in its failure.
 template <class Check>
 void about(Queue queue, Count number, const Check& check) {
@@ -125,7 +132,7 @@ void Rig::take_beat(Queue queue, Stream stream, Pace pace) {
   about(queue, progress.retired, [&] {
     expect_equal("instructions under way at a beat", 1, progress.started() - progress.retired);
     Bytes& done = progress.lives.back().done;
-    const auto rest = std::span{script_.data(queue, progress.retired).front().bytes}.subspan(done);
+    const auto rest = rest_of_run(script_.data(queue, progress.retired), done);
     const Bytes length = std::min<Bytes>(word_bytes_, std::ssize(rest));
     expect_equal("a beat", rest.first(length), core_.beat(stream));
     done += length;
@@ -142,7 +149,7 @@ void Rig::offer_beat(Queue queue, Stream stream, Pace pace) {
   Random& random = bench_.random;
   const Count number = random.between(progress.retired, progress.started() - 1);
   Life& life = progress.lives[number];
-  auto rest = std::span{script_.data(queue, number).front().bytes}.subspan(life.done);
+  auto rest = rest_of_run(script_.data(queue, number), life.done);
   if (rest.empty()) {
     return;
   }
@@ -165,7 +172,8 @@ void Rig::follow(Queue queue) {
     if (queue == Queue::Matrix || queue == Queue::Vector) {
       expect_equal("writes at retirement", std::ssize(data), life.done);
     } else {
-      expect_equal("bytes at retirement", std::ssize(data.front().bytes), life.done);
+      expect_equal("bytes at retirement", std::ssize(data) * std::ssize(data.front().bytes),
+                   life.done);
     }
     life.retire = bench_.cycle;
   }

@@ -17,4 +17,7 @@ void check_last_byte(Setup& setup);
 /// Compares the counters with the whole script.
 void check_counters(Setup& setup);
 
+/// Fails an assertion on purpose, after which no core of this process can go on.
+void check_beat_across_runs(Setup& setup);
+
 }  // namespace chiplane::bench

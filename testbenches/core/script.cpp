@@ -3,6 +3,20 @@
 #include "model/vector_model.hpp"
 
 namespace chiplane::bench {
+namespace {
+
+std::vector<Segment> cut_into_runs(const Segment& data, Stride stride) {
+  if (stride.run == 0) {
+    return {data};
+  }
+  std::vector<Segment> runs;
+  for (auto first = data.bytes.begin(); first != data.bytes.end(); first += stride.run) {
+    runs.push_back({data.address + std::ssize(runs) * stride.pitch, {first, first + stride.run}});
+  }
+  return runs;
+}
+
+}  // namespace
 
 Script::Script(const ChipSpec& chip)
     : cols_(chip.array.cols),
@@ -10,20 +24,21 @@ Script::Script(const ChipSpec& chip)
       memory_(chip.core_sram()),
       pages_(ceil_div(chip.core_sram(), kPageBytes)) {}
 
-void Script::fill(Queue queue, const Segment& data) {
+void Script::fill(Queue queue, const Segment& data, Stride stride) {
   begin(queue);
-  write({data});
-  add_transfer(data.address, std::ssize(data.bytes));
+  write(cut_into_runs(data, stride));
+  add_transfer(data.address, std::ssize(data.bytes), stride);
 }
 
-void Script::drain(Queue queue, Bytes address, Bytes bytes) {
+void Script::drain(Queue queue, Bytes address, Bytes bytes, Stride stride) {
   begin(queue);
-  Segment data{address, ByteString(bytes)};
-  for (Bytes offset = 0; offset < bytes; ++offset) {
-    data.bytes[offset] = read(address + offset);
+  for (Segment& run :
+       data_[queue].emplace_back(cut_into_runs({address, ByteString(bytes)}, stride))) {
+    for (Bytes offset = 0; offset < std::ssize(run.bytes); ++offset) {
+      run.bytes[offset] = read(run.address + offset);
+    }
   }
-  data_[queue].push_back({data});
-  add_transfer(address, bytes);
+  add_transfer(address, bytes, stride);
 }
 
 void Script::compute(const isa::Matrix& instruction) {
@@ -82,8 +97,11 @@ void Script::write(const std::vector<Segment>& writes) {
   data_[queue_].push_back(writes);
 }
 
-void Script::add_transfer(Bytes address, Bytes bytes) {
-  program_.transfers[queue_].push_back({step_, address, kHost, Region{.run = bytes}});
+void Script::add_transfer(Bytes address, Bytes bytes, Stride stride) {
+  Transfer transfer{step_, address, kHost, Region{.run = bytes}};
+  transfer.run = stride.run;
+  transfer.pitch = stride.pitch;
+  program_.transfers[queue_].push_back(transfer);
 }
 
 }  // namespace chiplane::bench

@@ -5,6 +5,12 @@
 
 namespace chiplane::bench {
 
+/// How a transfer lies in SRAM; by default, in one run.
+struct Stride {
+  Bytes run = 0;
+  Bytes pitch = 0;
+};
+
 /// A program as it is written, and what it must do. Each instruction is modelled when it is added,
 /// and waits for the earlier ones whose memory it shares. So however the core overlaps them, the
 /// outcome must be that of running them one by one.
@@ -13,9 +19,9 @@ class Script {
   explicit Script(const ChipSpec& chip);
 
   /// A receive or a load.
-  void fill(Queue queue, const Segment& data);
+  void fill(Queue queue, const Segment& data, Stride stride = {});
   /// A send or a store.
-  void drain(Queue queue, Bytes address, Bytes bytes);
+  void drain(Queue queue, Bytes address, Bytes bytes, Stride stride = {});
   void compute(const isa::Matrix& instruction);
   void compute(const isa::Vector& instruction);
 
@@ -25,7 +31,8 @@ class Script {
   void set_serial(bool serial) { serial_ = serial; }
 
   const Program& program() const { return program_; }
-  /// What an instruction writes, in order; for a send or a store, what it reads.
+  /// What an instruction writes, in order; for a send or a store, what it reads. A transfer has a
+  /// segment for each run.
   const std::vector<Segment>& data(Queue queue, Count number) const {
     return data_[queue].at(number);
   }
@@ -42,7 +49,7 @@ class Script {
   void wait_for(const PerQueue<Count>& counts);
   std::uint8_t read(Bytes address);
   void write(const std::vector<Segment>& writes);
-  void add_transfer(Bytes address, Bytes bytes);
+  void add_transfer(Bytes address, Bytes bytes, Stride stride);
 
   Count cols_;
   MatrixModel matrix_;

@@ -22,4 +22,18 @@ void Setup::add_random_work(Stage& stage) {
   add(random_vector(stage));
 }
 
+void Setup::add_strided_transfer(Bytes first) {
+  Random& random = bench.random;
+  const Bytes run = random.one_in(4) ? random.between(1, 3) * word_bytes(chip.array)
+                                     : random.between(1, random.pick({4, 100, 600}));
+  const Stride stride{run, run + random.between(1, random.pick({3, 300}))};
+  const Count runs = random.between(1, run < 100 ? 12 : 4);
+  const Bytes address = first + random.between(0, Arena::kBytes - runs * stride.pitch);
+  if (random.one_in(4)) {
+    script.drain(any_outbound(), address, runs * run, stride);
+  } else {
+    script.fill(any_inbound(), {address, random.bytes(runs * run)}, stride);
+  }
+}
+
 }  // namespace chiplane::bench

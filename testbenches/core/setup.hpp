@@ -28,6 +28,8 @@ struct Setup {
   }
   /// A chain of matrix instructions, with a reload of its sums if they are raw, and a vector trial.
   void add_random_work(Stage& stage);
+  /// A strided transfer of any queue, within the `Arena::kBytes` from `first`.
+  void add_strided_transfer(Bytes first);
 
   Bench& bench;
   ChipSpec chip;

@@ -98,6 +98,8 @@ void check_timing_rules(Setup& setup) {
   Stage stage = setup.separate_banks();
   for (Count round = 0; round < 60; ++round) {
     setup.add_random_work(stage);
+    setup.add_strided_transfer(stage.targets.address());
+    setup.add_strided_transfer(stage.targets.address());
   }
   setup.script.set_serial(false);
   setup.rig.run(Pace::Full);

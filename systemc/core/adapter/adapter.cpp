@@ -26,6 +26,9 @@ struct SingleThreadedContext : VerilatedContext {
 
 class Adapter final : public chiplane::CoreModel {
  public:
+  // A model takes its scopes out of the thread's current context, which may be another core's.
+  ~Adapter() override { Verilated::threadContextp(&context_); }
+
   chiplane::CorePins pins() override {
     return {&core_.rst_ni,
             &core_.bank_rows_i,

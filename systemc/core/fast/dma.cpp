@@ -14,12 +14,17 @@ Dma::Dma(Queue queue, const CoreSetup& setup, Sequencer& sequencer)
       word_bytes_(word_bytes(setup.system.chip.array)),
       banks_(bank_bytes(setup.system.chip)) {}
 
-void Dma::move(Bytes address, Bytes bytes, Count beats, Cycles delay) {
+Beats Dma::beats_of(Count transfer) const {
+  return {Runs(setup_.program().transfer(queue_, transfer)), word_bytes_};
+}
+
+void Dma::move(const Runs& runs, Bytes offset, Bytes bytes, Count beats, Cycles delay) {
   const Bytes each = ceil_div(bytes, beats);
   bursts_.clear();
   bursts_.add({real(delay)});
   bursts_.add(0, beats, {1}, [&](Count beat) {
-    return Touch{banks_.of(address + std::min(beat * each, bytes - each), each)};
+    const Bytes first = offset + std::min(beat * each, bytes - each);
+    return Touch{banks_.between(runs.address_of(first), runs.address_of(first + each - 1))};
   });
   lane_.begin(bursts_, bursts_.end_section());
 }
@@ -48,9 +53,9 @@ void OutboundDma::begin(Cycles now) {
   const Count number = sequencer_.begin(queue_);
   const Transfer& transfer = setup_.program().transfer(queue_, number);
   next_ = setup_.header(queue_, number, Packet::Kind::Data);
-  address_ = transfer.address;
-  bytes_ = transfer.remote.bytes();
+  beats_ = beats_of(number);
   payload_ = setup_.payload(queue_, transfer);
+  move_on_to(0);
   read_ = taken_ = 0;
   train_bytes_ = setup_.resolution.train_bytes(queue_, transfer);
   busy_ = true;
@@ -62,12 +67,12 @@ void OutboundDma::take(Cycles now) {
   const auto start_taking = [&] {
     if (busy_ && port_.empty() && !last_beat_) {
       // After a wait for a credit, the first beat is already at hand.
-      last_beat_ = now + ceil_div(packet_end() - taken_, word_bytes_) - (blocked_ ? 1 : 0);
+      last_beat_ = now + packet_end_ - taken_ - (blocked_ ? 1 : 0);
     }
     blocked_ = !port_.empty();
   };
   start_taking();
-  if (!blocked_ && last_beat_ <= now && read_ >= packet_end() && lane_.done()) {
+  if (!blocked_ && last_beat_ <= now && read_ >= packet_end_ && lane_.done()) {
     hand_over(now);
     start_taking();
   }
@@ -76,35 +81,38 @@ void OutboundDma::take(Cycles now) {
 
 void OutboundDma::read(Cycles now) {
   // Reads lead the port by a beat, or by a few when it stands.
-  const Bytes end = std::min({bytes_, packet_end() + word_bytes_,
-                              blocked_ ? taken_ + kOutboundPlaces * word_bytes_ : bytes_});
+  const Count all = beats_.count();
+  const Count end = std::min({all, packet_end_ + 1, blocked_ ? taken_ + kOutboundPlaces : all});
   if (lane_.done() && read_ < end) {
-    move(address_ + read_, end - read_, ceil_div(end - read_, word_bytes_));
+    const Bytes offset = beats_.bytes_in(read_);
+    move(beats_.runs(), offset, beats_.bytes_in(end) - offset, end - read_);
     read_ = end;
   }
   // A train is read while it leaves, which it does as its borrowed credits are repaid.
-  const Cycles repaid = taken_ < next_.offset && !blocked_ ? port_.outlet.credit_due(now) : kNever;
+  const bool leaving = !blocked_ && taken_ < beats_.covering(next_.offset);
+  const Cycles repaid = leaving ? port_.outlet.credit_due(now) : kNever;
   pace_ = repaid == kNever ? 1 : pace_to_end_at(repaid, now);
 }
 
 void OutboundDma::hand_over(Cycles now) {
-  taken_ = packet_end();
+  taken_ = packet_end_;
   last_beat_.reset();
-  while (next_.offset < bytes_ && packet_end() <= taken_) {
+  while (next_.offset < beats_.runs().bytes && packet_end_ <= taken_) {
     next_.form_train(payload_, train_bytes_);
     const Bytes end = next_.offset + next_.size();
-    port_.push(next_, ceil_div(std::max<Bytes>(0, end - taken_), word_bytes_));
-    next_.offset = end;
+    port_.push(next_, std::max<Count>(0, beats_.covering(end) - taken_));
+    move_on_to(end);
   }
   port_.flush(now);
-  if (taken_ == bytes_) {
+  if (taken_ == beats_.count()) {
     busy_ = false;
     sequencer_.retire(queue_, now + kOutboundDrain - 1);
   }
 }
 
-Bytes OutboundDma::packet_end() const {
-  return std::min(bytes_, round_up(next_.offset + payload_, word_bytes_));
+void OutboundDma::move_on_to(Bytes offset) {
+  next_.offset = offset;
+  packet_end_ = beats_.covering(std::min(beats_.runs().bytes, offset + payload_));
 }
 
 InboundDma::InboundDma(Queue queue, const CoreSetup& setup, Sequencer& sequencer, Inlet& port)
@@ -124,19 +132,21 @@ void InboundDma::settle(Cycles now) {
 }
 
 void InboundDma::write(const Packet& train, Cycles now) {
-  const Count beats_each = ceil_div(train.size() / train.packets, word_bytes_);
-  const Count beats = beats_each * train.packets;
+  const Beats transfer = beats_of(train.transfer);
+  const Bytes payload = train.size() / train.packets;
+  const Count beats = transfer.of_packets(train.offset, payload, train.packets);
+  const Count first_beats = transfer.of_packet(train.offset, payload);
+  const Count last_beats = transfer.of_packet(train.offset + train.size() - payload, payload);
   // A beat is written in the cycle after it is taken, and a packet is free once its last is taken.
   const Cycles delay = train.passage.first == now ? 1 : 0;
-  const Cycles end = std::max(now + delay + beats, train.passage.last + 1 + beats_each);
-  move(setup_.program().transfer(queue_, train.transfer).address + train.offset, train.size(),
-       beats, delay);
+  const Cycles end = std::max(now + delay + beats, train.passage.last + 1 + last_beats);
+  move(transfer.runs(), train.offset, train.size(), beats, delay);
   pace_ = pace_to_end_at(end, now);
   if (train.ends_transfer()) {
     completes_ = train.transfer;
   }
-  const Cycles freed = std::max(now, now + delay + beats_each - 2);
-  port_.release({freed, std::max(freed, end - 2), beats_each - 1});
+  const Cycles freed = std::max(now, now + delay + first_beats - 2);
+  port_.release({freed, std::max(freed, end - 2), beats / train.packets - 1});
 }
 
 void InboundDma::complete(Count transfer, Cycles now) {

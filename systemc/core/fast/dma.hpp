@@ -2,6 +2,7 @@
 
 #include "core/fast/lane.hpp"
 #include "core/fast/sequencer.hpp"
+#include "spec/beats.hpp"
 
 namespace chiplane::fast {
 
@@ -15,20 +16,22 @@ class Dma {
  protected:
   Dma(Queue queue, const CoreSetup& setup, Sequencer& sequencer);
 
-  /// Sets the lane to move `bytes` at `address` in `beats` equal beats, after `delay` cycles.
-  void move(Bytes address, Bytes bytes, Count beats, Cycles delay = 0);
+  Beats beats_of(Count transfer) const;
+  /// Sets the lane to move `bytes` of `runs` from `offset` on, in `beats` equal beats, after
+  /// `delay` cycles.
+  void move(const Runs& runs, Bytes offset, Bytes bytes, Count beats, Cycles delay = 0);
   /// The pace at which the lane finishes at `end`, or as soon as it can.
   double pace_to_end_at(Cycles end, Cycles now) const;
 
   Queue queue_;
   const CoreSetup& setup_;
   Sequencer& sequencer_;
-  Bytes word_bytes_;
   Lane lane_;
   double pace_ = 1;        // the most beats a cycle that its stream allows
   Cycles alarm_ = kNever;  // a cycle in which to settle, whatever the lane does
 
  private:
+  Bytes word_bytes_;
   BankMap banks_;
   Bursts bursts_;
 };
@@ -46,17 +49,17 @@ class OutboundDma : public Dma {
   void take(Cycles now);
   void read(Cycles now);
   void hand_over(Cycles now);
-  /// The end of the beat that completes the next packet.
-  Bytes packet_end() const;
+  /// Begins the next packet at `offset`.
+  void move_on_to(Bytes offset);
 
   PacketQueue& port_;
   Bytes train_bytes_ = 0;
   Packet next_;  // its offset is that of the first byte not handed over
-  Bytes address_ = 0;
-  Bytes bytes_ = 0;
+  Beats beats_;
   Bytes payload_ = 0;
-  Bytes read_ = 0;                   // by the time the lane is done
-  Bytes taken_ = 0;                  // by the last hand-over
+  Count read_ = 0;                   // beats, by the time the lane is done
+  Count taken_ = 0;                  // beats, by the last hand-over
+  Count packet_end_ = 0;             // beats, up to the one that completes the next packet
   std::optional<Cycles> last_beat_;  // the earliest at which the next packet's can be taken
   bool busy_ = false;
   bool blocked_ = false;
