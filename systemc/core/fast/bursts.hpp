@@ -12,6 +12,7 @@ namespace chiplane::fast {
 struct Touch {
   Banks banks = 0;
   Banks target = 0;
+  Count laps = 0;  // rises wherever a ring makes its addresses fall
 
   bool operator==(const Touch&) const = default;
 };
@@ -39,7 +40,7 @@ class Bursts {
   }
 
   /// Adds the items [first, end), each a burst like `each` that touches `touch_of(item)`. Addresses
-  /// rise with the item, so bisection finds where the banks change.
+  /// rise with the item, but for laps, so bisection finds where the banks change.
   template <class TouchOf>
   void add(Count first, Count end, Burst each, TouchOf touch_of) {
     const double cycles = each.cycles;

@@ -123,8 +123,10 @@ class MatrixPlanner {
       const Burst each{.cycles = real(times * beats), .duty = duty, .results = writes ? 1.0 : 0.0};
       schedule_.stream.add(first, end, each, [&](Count position) {
         const Sweep::Place place = sweep.place_of(position);
-        return Touch{duty > 0 ? sweep.banks(planning_.banks, place) : 0,
-                     writes ? planning_.banks.of(target + sweep.target_offset(place), written) : 0};
+        Touch touch = duty > 0 ? sweep.touch(planning_.banks, place) : Touch{};
+        touch.target =
+            writes ? planning_.banks.of(target + sweep.target_offset(place), written) : 0;
+        return touch;
       });
     };
     const Sweep::Real reads = sweep.real_positions();

@@ -50,19 +50,26 @@ Sweep::Place Sweep::place_of(Count position) const {
   return {row / positions_.y.count, row % positions_.y.count, position % positions_.x.count};
 }
 
-Banks Sweep::banks(const BankMap& map, const Place& place, Bytes shift) const {
+Touch Sweep::touch(const BankMap& map, const Place& place, Bytes shift) const {
   const Bytes image = source_.address + shift + place.image * positions_.image.source_step;
-  // Padding takes the address of the nearest byte that is not, so addresses never fall.
-  const auto address = [&](Bytes y, Bytes x) {
-    if (y < 0 || y >= source_.y_limit) {
-      return image + (y < 0 ? 0 : source_.y_limit - 1);
-    }
-    const Bytes row = image + y - (image + y >= source_.ring_end ? source_.ring_size : 0);
-    return row + std::clamp<Bytes>(x, 0, source_.x_limit - 1);
-  };
   const Bytes y = source_.y_origin + patch_.y + place.y * positions_.y.source_step;
   const Bytes x = source_.x_origin + patch_.x + place.x * positions_.x.source_step;
-  return map.between(address(y, x), address(y + patch_.reach, x + patch_.length - 1));
+  const Byte first = byte_at(image, y, x);
+  const Byte last = byte_at(image, y + patch_.reach, x + patch_.length - 1);
+  if (first.wrapped == last.wrapped) {
+    return {.banks = map.between(first.address, last.address), .laps = first.wrapped ? 2 : 0};
+  }
+  return {.banks = map.between(first.address, source_.ring_end - 1) |
+                   map.between(source_.ring_end - source_.ring_size, last.address),
+          .laps = 1};
+}
+
+Sweep::Byte Sweep::byte_at(Bytes image, Bytes y, Bytes x) const {
+  const Bytes row = image + std::clamp<Bytes>(y, 0, source_.y_limit - 1);
+  const Bytes within =
+      y < 0 || y >= source_.y_limit ? 0 : std::clamp<Bytes>(x, 0, source_.x_limit - 1);
+  const bool wrapped = source_.ring_size != 0 && row >= source_.ring_end;
+  return {row + within - (wrapped ? source_.ring_size : 0), wrapped};
 }
 
 Bytes Sweep::target_offset(const Place& place) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fast/banks.hpp"
+#include "core/fast/bursts.hpp"
 #include "generated/isa.hpp"
 
 namespace chiplane::fast {
@@ -38,11 +38,23 @@ class Sweep {
   Real real_taps(const Place& place, const isa::Taps& taps) const;
   Place place_of(Count position) const;
   /// The banks under the patch, for a source that lies `shift` further on.
-  Banks banks(const BankMap& map, const Place& place, Bytes shift = 0) const;
+  Touch touch(const BankMap& map, const Place& place, Bytes shift = 0) const;
+  /// Where such a source begins.
+  Bytes start(Bytes shift = 0) const { return byte_at(source_.address + shift, 0, 0).address; }
   /// From the first position's result to this one's.
   Bytes target_offset(const Place& place) const;
 
  private:
+  /// A byte of the source, and whether the ring has moved it.
+  struct Byte {
+    Bytes address;
+    bool wrapped;
+  };
+
+  /// Padding takes the place of the nearest byte that is not, so only the ring makes addresses
+  /// fall.
+  Byte byte_at(Bytes image, Bytes y, Bytes x) const;
+
   const isa::Positions& positions_;
   const isa::Source& source_;
   Patch patch_;

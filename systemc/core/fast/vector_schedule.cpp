@@ -80,7 +80,7 @@ class VectorPlanner {
       const Sweep::Real reads = sweep(patch).real_taps(place, along);
       patch.length += span_of(along);
       add(reads.first, 0);
-      add(reads.count, sweep(patch).banks(planning_.banks, place));
+      add(reads.count, sweep(patch).touch(planning_.banks, place).banks);
       add(along.count - reads.end, 0);
     }
   }
@@ -101,10 +101,12 @@ class VectorPlanner {
                                .length = span_of(instruction_.taps_x) + channels_of(block),
                                .reach = span_of(instruction_.taps_y)});
     const Sweep::Place place = whole.place_of(position);
-    Touch touch{whole.banks(planning_.banks, place), target_of(block, place)};
+    Touch touch = whole.touch(planning_.banks, place);
+    touch.target = target_of(block, place);
     if (instruction_.op == isa::kVectorAdd) {
-      touch.banks |= whole.banks(planning_.banks, place,
-                                 instruction_.second_address - instruction_.source.address);
+      const Touch second = whole.touch(planning_.banks, place, to_second());
+      touch.banks |= second.banks;
+      touch.laps += second.laps;
     }
     return touch;
   }
@@ -116,10 +118,11 @@ class VectorPlanner {
   Burst taps(Count count) const {
     // An add whose operands lie in two banks wants each only every other cycle.
     const bool alternates = instruction_.op == isa::kVectorAdd &&
-                            planning_.banks.of(instruction_.source.address, 1) !=
-                                planning_.banks.of(instruction_.second_address, 1);
+                            planning_.banks.of(sweep({}).start(), 1) !=
+                                planning_.banks.of(sweep({}).start(to_second()), 1);
     return {.cycles = real(count), .duty = alternates ? 0.5 : 1, .results = 1 / real(taps_)};
   }
+  Bytes to_second() const { return instruction_.second_address - instruction_.source.address; }
   Count channels_of(Count block) const {
     return std::min(lanes_, instruction_.channels - block * lanes_);
   }
