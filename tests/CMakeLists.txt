@@ -22,9 +22,10 @@ chiplane_tests(import chiplane_import)
 chiplane_tests(report chiplane_report)
 chiplane_tests(reference chiplane_reference chiplane_import)
 chiplane_tests(compiler chiplane_compiler chiplane_import)
+chiplane_tests(plan chiplane_runtime chiplane_import chiplane_report)
 chiplane_tests(runtime chiplane_runtime chiplane_import chiplane_report)
 
-chiplane_tests(fuzz chiplane_import)
+chiplane_tests(fuzz chiplane_import chiplane_plan)
 target_compile_definitions(fuzz_tests PRIVATE
   CHIPLANE_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds" CHIPLANE_FUZZ_TARGET="system")
 

@@ -20,5 +20,4 @@ link:
 host_link: pcie4-x16
 mapping:
   cuts: auto
-  replicas: 1
   resident_weights: true

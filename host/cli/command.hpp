@@ -26,6 +26,7 @@ struct Command {
 };
 
 Command run_command();
+Command plan_command();
 Command inspect_command();
 Command list_command();
 

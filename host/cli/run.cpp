@@ -8,9 +8,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/command.hpp"
-#include "config/system_file.hpp"
-#include "import/workload.hpp"
+#include "cli/subject.hpp"
+#include "plan/layer_range.hpp"
 #include "report/csv.hpp"
 #include "report/json.hpp"
 #include "report/outputs.hpp"
@@ -73,15 +72,18 @@ std::optional<WaveRequest> wave_request(const Arguments& arguments, const System
   return waves;
 }
 
-RunOptions run_options(const Arguments& arguments, const SystemSpec& system) {
-  RunOptions options;
+RunOptions run_options(const Arguments& arguments, const Subject& subject) {
+  RunOptions options{.layout = subject.layout};
+  if (arguments.has("--layers")) {
+    options.replay = parse_layer_range(arguments.text("--layers"), subject.model, "--layers");
+  }
   if (const auto inferences = arguments.number("--inferences", 1, kMostInferences)) {
     options.inferences = static_cast<Count>(*inferences);
   }
   if (const auto seed = arguments.number("--seed", 0, std::numeric_limits<std::uint64_t>::max())) {
     options.seed = *seed;
   }
-  options.control.waves = wave_request(arguments, system);
+  options.control.waves = wave_request(arguments, subject.system);
   options.control.lockstep = arguments.has("--lockstep");
   return options;
 }
@@ -95,10 +97,8 @@ Result run_with_progress(const SystemSpec& system, const Model& model, RunOption
 
 void execute_run(const Arguments& arguments) {
   const std::vector<Engine> engines = engines_of(arguments);
-  const std::vector<Override> overrides = arguments.overrides();
-  const SystemSpec system = load_system(arguments.text("SYSTEM"), overrides);
-  const Model model = load_workload(arguments.text("WORKLOAD"), overrides);
-  RunOptions options = run_options(arguments, system);
+  const Subject subject = load_subject(arguments);
+  RunOptions options = run_options(arguments, subject);
 
   std::vector<Result> results;
   const auto rendered_by = [&](auto render) {
@@ -106,7 +106,7 @@ void execute_run(const Arguments& arguments) {
       return results.size() == 1 ? render(results[0]) : render(Comparison{results[0], results[1]});
     };
   };
-  Outputs outputs({arguments.text("SYSTEM"), arguments.text("WORKLOAD")});
+  Outputs outputs(subject.files);
   if (arguments.has("--json")) {
     outputs.add("--json", arguments.text("--json"),
                 rendered_by([](const auto& what) { return json_report(what); }));
@@ -123,8 +123,9 @@ void execute_run(const Arguments& arguments) {
 
   for (const Engine engine : engines) {
     options.engine = engine;
-    results.push_back(arguments.has("--quiet") ? run(system, model, options)
-                                               : run_with_progress(system, model, options));
+    results.push_back(arguments.has("--quiet")
+                          ? run(subject.system, subject.model, options)
+                          : run_with_progress(subject.system, subject.model, options));
   }
   outputs.write();
 }
@@ -137,34 +138,31 @@ Command run_command() {
   return {
       .name = "run",
       .summary = "Simulate a workload on a system",
-      .parameters =
-          {
-              {"SYSTEM", "", "A system file, or a preset such as edge"},
-              {"WORKLOAD", "", "A workload file, or a preset such as resnet50"},
-              {"--set", "KEY=VALUE", "Override a key of the system or workload; may repeat", true},
-              {"--engine", "NAME",
-               "What simulates the cores: rtl (default), fast, or both to compare them"},
-              {"--inferences", "N",
-               fmt::format("How many to run, from 1 to {} (default {})", kMostInferences,
-                           usual.inferences)},
-              {"--seed", "N",
-               fmt::format("Seed of the generated weights and inputs (default {})", usual.seed)},
-              {"--json", "FILE", "Write the whole result as JSON; - is standard output"},
-              {"--csv", "FILE", "Write one row a layer as CSV; - is standard output"},
-              {"--waves", "FILE", "Write an FST waveform of one core"},
-              {"--waves-window", "BEGIN:END",
-               fmt::format("The cycles to record, counted from reset (default {}:{})",
-                           usual_waves.begin, usual_waves.end)},
-              {"--waves-chip", "N",
-               fmt::format("The chip to record (default {})", usual_waves.chip)},
-              {"--waves-core", "N", "The core of that chip (default: the first that works)"},
-              {"--lockstep", "", "Step one cycle at a time: slower, with the same figures"},
-              {"--quiet", "", "Show no progress or notices"},
-          },
+      .parameters = with_subject({
+          {"--layers", "FIRST:LAST", "Replay only these layers; either end may be left out"},
+          {"--engine", "NAME",
+           "What simulates the cores: rtl (default), fast, or both to compare them"},
+          {"--inferences", "N",
+           fmt::format("How many to run, from 1 to {} (default {})", kMostInferences,
+                       usual.inferences)},
+          {"--seed", "N",
+           fmt::format("Seed of the generated weights and inputs (default {})", usual.seed)},
+          {"--json", "FILE", "Write the whole result as JSON; - is standard output"},
+          {"--csv", "FILE", "Write one row a layer as CSV; - is standard output"},
+          {"--waves", "FILE", "Write an FST waveform of one core"},
+          {"--waves-window", "BEGIN:END",
+           fmt::format("The cycles to record, counted from reset (default {}:{})",
+                       usual_waves.begin, usual_waves.end)},
+          {"--waves-chip", "N", fmt::format("The chip to record (default {})", usual_waves.chip)},
+          {"--waves-core", "N", "The core of that chip (default: the first that works)"},
+          {"--lockstep", "", "Step one cycle at a time: slower, with the same figures"},
+          {"--quiet", "", "Show no progress or notices"},
+      }),
       .examples =
           "Examples:\n"
           "  chiplane run edge resnet50\n"
           "  chiplane run edge model.onnx --engine fast\n"
+          "  chiplane run edge resnet50 --layers stage3.0.conv1:stage3.0.add\n"
           "  chiplane run edge resnet18 --set link.width=4 --set chip.sram.size=8MiB --json "
           "out.json",
       .execute = execute_run,

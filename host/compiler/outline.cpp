@@ -7,8 +7,10 @@ Outline outline_of(const Model& model, const Plan& plan, const SystemSpec& syste
                   .chips = std::vector<ChipOutline>(system.chips)};
   for (Count index = 0; const ChipPlan& placed : plan.chips) {
     const Stage& stage = placed.stage;
-    outline.layout.stages.push_back({stage.first, stage.end, {index * system.chip.cores, 1}});
-    outline.stage_cycles.push_back(placed.estimated_cycles);
+    if (stage.first < stage.end) {
+      outline.layout.stages.push_back({stage.first, stage.end, {index * system.chip.cores, 1}});
+      outline.stage_cycles.push_back(placed.estimated_cycles);
+    }
     outline.interval_cycles = std::max(outline.interval_cycles, placed.estimated_cycles);
     ChipOutline& chip = outline.chips[index++];
     chip.sram = placed.sram;

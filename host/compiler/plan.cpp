@@ -122,14 +122,20 @@ Plan make_plan(const Model& model, const SystemSpec& system, const Layout& layou
   SystemSpec pinned = system;
   std::vector<std::string>& cuts = pinned.mapping.cuts.emplace();
   for (const Stage& stage : layout.stages) {
-    if (stage.cores != Range{std::ssize(cuts) * system.chip.cores, 1} || layout.replicas > 1 ||
+    if (stage.cores.count > 1 || stage.cores.first % system.chip.cores > 0 || layout.replicas > 1 ||
         !layout.weights_in_dram.empty() || !layout.outputs_in_dram.empty()) {
-      throw InputError("the compiler takes only plans with one stage on each of the first chips");
+      throw InputError("the compiler takes only plans with each stage on the first core of a chip");
     }
     cuts.push_back(model.layers[stage.end - 1].name);
   }
   cuts.pop_back();
-  return make_plan(model, pinned);
+  Plan plan = make_plan(model, pinned);
+  for (Count chip = 0; const Stage& stage : layout.stages) {
+    while (chip++ < stage.cores.first / system.chip.cores) {
+      plan.chips.insert(plan.chips.begin() + chip - 1, {.stage = {stage.first, stage.first}});
+    }
+  }
+  return plan;
 }
 
 }  // namespace chiplane

@@ -23,6 +23,12 @@ void refuse_other_kind(std::string_view kind, const Field& root, std::string_vie
   if (kind != "system" && !has_layers && (root.find("chip") || root.find("chips"))) {
     refuse("a system file");
   }
+  if (const auto stages = root.find("stages"); kind != "plan" && !has_layers && stages) {
+    const std::vector<Field> items = stages->items();
+    if (!items.empty() && items.front().find("layers")) {
+      refuse("a plan file, which goes after --plan");
+    }
+  }
 }
 
 }  // namespace

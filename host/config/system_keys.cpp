@@ -199,6 +199,7 @@ void apply_mapping(const Field& map, MappingSpec& mapping) {
   }
   if (const auto replicas = map.find("replicas")) {
     mapping.replicas = read_replicas(*replicas);
+    mapping.replicas_origin = replicas->place();
   }
   if (const auto objective = map.find("objective")) {
     mapping.objective = static_cast<Objective>(objective->choice({"interval", "latency"}));

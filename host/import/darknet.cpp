@@ -199,7 +199,12 @@ Model read_darknet(const TextWorkload& file, const WorkloadOptions& options) {
                       {"learning_rate", "stopbackward", "onlyforward", "dont_update",
                        "burnin_update", "train_only_bn", "dontload", "dontloadscales", "dontsave",
                        "numload", "smooth", "truth", "clip", "stream", "wait_stream"});
-    network.end_section(read_section(section, network, options));
+    const LayerId last = builder.last();
+    const Tensor output = read_section(section, network, options);
+    if (builder.last() == last) {
+      builder.add_trailer(std::to_string(network.index()));
+    }
+    network.end_section(output);
     section.check_other_keys();
   }
   remarks.assume_in(builder);

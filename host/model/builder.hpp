@@ -27,6 +27,8 @@ class ModelBuilder {
 
   /// Notes, for the audit, something that was folded or fused into the layer.
   void absorb(LayerId id, std::string note);
+  /// Adds to the `trailers` of the last layer.
+  void add_trailer(std::string name) { model_.layers.back().trailers.push_back(std::move(name)); }
   /// Gives the layer an activation, if it can take one and has none. Nothing may read it yet.
   bool fuse(LayerId id, Activation activation, double leaky_slope = 0.1);
   /// Makes the layer an output even if others read it. An input is copied, by a new layer.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -25,6 +26,14 @@ Count Model::macs() const {
     total = checked_sum(total, macs(id));
   }
   return total;
+}
+
+double Model::mac_share(LayerRange range) const {
+  Count part = 0;
+  for (LayerId id = range.first; id < range.end; ++id) {
+    part += macs(id);
+  }
+  return part == 0 ? 0 : real(part) / real(macs());
 }
 
 Count Model::weights(LayerId id) const {
@@ -91,6 +100,19 @@ std::vector<LayerId> Model::last_readers() const {
     }
   }
   return readers;
+}
+
+std::vector<Bytes> Model::live_bytes() const {
+  const std::vector<LayerId> readers = last_readers();
+  std::vector<Bytes> live(layers.size());
+  for (LayerId id = kInput; id < layers.size(); ++id) {
+    if (layers[id].op != Op::Input) {
+      live[id] += output_bytes(id);
+      live[readers[id]] -= output_bytes(id);
+    }
+  }
+  std::partial_sum(live.begin(), live.end(), live.begin());
+  return live;
 }
 
 std::vector<LayerId> Model::inputs() const {

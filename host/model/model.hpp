@@ -47,6 +47,14 @@ enum class Activation { None, Relu, Relu6, Leaky };
 using LayerId = std::size_t;
 inline constexpr LayerId kInput = 0;
 
+/// The layers [first, end).
+struct LayerRange {
+  LayerId first = 0;
+  LayerId end = 0;
+
+  bool operator==(const LayerRange&) const = default;
+};
+
 struct Layer {
   std::string name;
   Op op = Op::Input;
@@ -66,6 +74,8 @@ struct Layer {
   Seconds host_time{0};
   std::vector<std::string> absorbed;  // for the audit: "fused Relu 'r1'"
   bool is_output = false;             // even if other layers read it
+  /// What its file numbers between it and the next layer, and does no work: Darknet's [yolo].
+  std::vector<std::string> trailers;
 };
 
 /// A network as a graph of layers in execution order. `layers[kInput]` is its first input.
@@ -86,6 +96,8 @@ struct Model {
   /// Of one inference, so for the whole batch. Padded taps count.
   Count macs(LayerId id) const;
   Count macs() const;
+  /// Of all the MACs; 0 if there are none.
+  double mac_share(LayerRange range) const;
   /// Elements of weight tensors, without biases.
   Count weights(LayerId id) const;
   Count weights() const;
@@ -102,6 +114,10 @@ struct Model {
   Bytes sample_bytes() const;
   /// For each layer, the last that reads it; one that nothing reads is its own.
   std::vector<LayerId> last_readers() const;
+  /// For each layer, the bytes of one inference that cross a cut after it: the outputs, of it and
+  /// of earlier layers, that later layers read. Inputs and outputs of the network use the host
+  /// links.
+  std::vector<Bytes> live_bytes() const;
   std::vector<LayerId> inputs() const;
   /// The layers that nothing reads and those marked `is_output`, in order.
   std::vector<LayerId> outputs() const;

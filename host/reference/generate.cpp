@@ -84,9 +84,12 @@ class Generator {
     }
   }
 
-  Parameters generate() && {
+  Parameters generate(const std::vector<bool>& needed) && {
     const ByteString sample = Random(seed_, Purpose::Calibration, 0).bytes(model_.sample_bytes());
     propagate(model_, sample, [&](LayerId id, const Tensors& tensors) {
+      if (!needed[id]) {
+        return ByteString();
+      }
       Random random(seed_, Purpose::Layer, id);
       const Sums sums = model_.weights(id) > 0 ? draw_weighted(id, tensors, random)
                                                : draw_unweighted(id, tensors, random);
@@ -173,7 +176,12 @@ class Generator {
 }  // namespace
 
 Parameters generate_parameters(const Model& model, std::uint64_t seed) {
-  return Generator(model, seed).generate();
+  return generate_parameters(model, seed, std::vector(model.layers.size(), true));
+}
+
+Parameters generate_parameters(const Model& model, std::uint64_t seed,
+                               const std::vector<bool>& needed) {
+  return Generator(model, seed).generate(needed);
 }
 
 ByteString generate_input(const Model& model, std::uint64_t seed, Count inference) {

@@ -1,31 +1,14 @@
 #include "report/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "config/system_json.hpp"
 #include "model/rtl_support.hpp"
+#include "report/json_parts.hpp"
 
 namespace chiplane {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 /// Rises only when a field is removed or changes its meaning.
 constexpr int kSchema = 1;
-
-/// A name that is not UTF-8 gets replacement characters, and does not cost the user the run.
-std::string dump(const Json& document) {
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-template <typename Item, typename Convert>
-Json array_of(const std::vector<Item>& items, Convert convert) {
-  Json array = Json::array();
-  for (const Item& item : items) {
-    array.push_back(convert(item));
-  }
-  return array;
-}
 
 Json cycles_json(const CycleBreakdown& breakdown) {
   Json classes;
@@ -33,15 +16,6 @@ Json cycles_json(const CycleBreakdown& breakdown) {
     classes[std::string(kCycleClassNames.at(i))] = breakdown.cycles.at(i);
   }
   return classes;
-}
-
-Json sram_json(const SramPeak& peak) {
-  return {
-      {"weight_bytes", peak.weights},
-      {"activation_bytes", peak.activations},
-      {"buffer_bytes", peak.buffers},
-      {"layer", peak.layer ? Json(*peak.layer) : Json()},
-  };
 }
 
 Json chip_json(const ChipResult& chip) {
@@ -86,7 +60,7 @@ Json workload_json(const std::string& name, Count batch, Count macs, Count weigh
 
 Json shape_json(const Shape& shape) { return {shape.height, shape.width, shape.channels}; }
 
-Json layer_json(const Model& model, LayerId id) {
+Json layer_json(const Model& model, LayerId id, Bytes live_bytes) {
   const Layer& layer = model.layers[id];
   return {
       {"name", layer.name},
@@ -96,6 +70,7 @@ Json layer_json(const Model& model, LayerId id) {
       {"macs", model.macs(id)},
       {"weights", model.weights(id)},
       {"output_bytes", model.output_bytes(id)},
+      {"live_bytes", live_bytes},
       {"planes", layer.shape.planes},
       {"function", layer.function.empty() ? Json() : Json(layer.function)},
       {"activation", name_of(layer.activation)},
@@ -126,6 +101,9 @@ Json result_json(const Result& result) {
       {"seed", result.seed},
       {"system", to_json(result.system)},
       {"workload", workload_json(result.workload_name, result.batch, result.macs, result.weights)},
+      {"replay", result.replay
+                     ? Json{{"first", result.replay->first}, {"last", result.replay->last}}
+                     : Json()},
       {"replicas", result.replicas},
       {"total_cycles", result.total_cycles},
       {"load_s", result.load.count()},
@@ -146,6 +124,15 @@ Json result_json(const Result& result) {
 
 }  // namespace
 
+Json sram_json(const SramPeak& peak) {
+  return {
+      {"weight_bytes", peak.weights},
+      {"activation_bytes", peak.activations},
+      {"buffer_bytes", peak.buffers},
+      {"layer", peak.layer ? Json(*peak.layer) : Json()},
+  };
+}
+
 std::string json_report(const Result& result) { return dump(result_json(result)); }
 
 std::string json_report(const Comparison& both) {
@@ -159,7 +146,7 @@ std::string json_report(const Comparison& both) {
   return dump(document);
 }
 
-std::string json_report(const Model& model) {
+Json model_json(const Model& model) {
   Json workload = workload_json(model.name, model.batch, model.macs(), model.weights());
   workload["input"] = shape_json(model.layers[kInput].shape);
   workload["inputs"] =
@@ -167,19 +154,22 @@ std::string json_report(const Model& model) {
   workload["outputs"] =
       array_of(model.outputs(), [&](LayerId id) { return model.layers[id].name; });
   workload["arithmetic_intensity"] = model.intensity();
+  const std::vector<Bytes> live = model.live_bytes();
   Json layers = Json::array();
   for (LayerId id = kInput + 1; id < model.layers.size(); ++id) {
     if (model.layers[id].op != Op::Input) {
-      layers.push_back(layer_json(model, id));
+      layers.push_back(layer_json(model, id, live[id]));
     }
   }
-  return dump({
+  return {
       {"schema", kSchema},
       {"workload", workload},
       {"layers", layers},
       {"assumptions", model.assumptions},
-  });
+  };
 }
+
+std::string json_report(const Model& model) { return dump(model_json(model)); }
 
 std::string json_report(const std::vector<Preset>& presets) {
   return dump({{"schema", kSchema}, {"presets", array_of(presets, preset_json)}});

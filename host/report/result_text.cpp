@@ -38,8 +38,11 @@ std::string_view meaning_of(CycleClass kind) {
 std::string summary(const Result& result) {
   const auto time = [](Seconds span) { return with_prefix(span.count(), "s"); };
   Table table({Left, Left});
-  table.add({"Workload", fmt::format("{}, {}, batch {}", counted(result.macs, "MAC"),
-                                     counted(result.weights, "weight"), result.batch)});
+  if (result.replay) {
+    table.add({"Replay", fmt::format("only {}, with inputs from the host",
+                                     span_of(result.replay->first, result.replay->last))});
+  }
+  table.add({"Workload", describe_workload(result.macs, result.weights, result.batch)});
   table.add({"Chip", describe(result.system.chip)});
   if (result.system.chips > 1) {
     table.add({"Link", describe(result.system.link)});

@@ -7,6 +7,10 @@
 
 namespace chiplane {
 
+std::string describe_workload(Count macs, Count weights, Count batch) {
+  return fmt::format("{}, {}, batch {}", counted(macs, "MAC"), counted(weights, "weight"), batch);
+}
+
 std::string describe(const ChipSpec& chip) {
   return fmt::format("{} of {} x {} MACs at {}, {} of SRAM, {}", counted(chip.cores, "core"),
                      chip.array.rows, chip.array.cols, with_prefix(chip.clock.hertz, "Hz"),

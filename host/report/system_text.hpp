@@ -5,12 +5,13 @@
 
 #include "runtime/sram_peak.hpp"
 
-// What the text of a run and the text of a plan both say of the hardware.
+// What the text of a run and the text of a plan both say.
 namespace chiplane {
 
 /// A layer's name is shortened to this many columns where it only helps to find a place.
 inline constexpr std::size_t kNameWidth = 22;
 
+std::string describe_workload(Count macs, Count weights, Count batch);
 std::string describe(const ChipSpec& chip);
 std::string describe(const LinkSpec& link);
 

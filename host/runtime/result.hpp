@@ -48,6 +48,12 @@ struct Bottleneck {
   std::string text;
 };
 
+/// The layers that ran, if the others of the workload did not.
+struct ReplayedLayers {
+  std::string first;
+  std::string last;
+};
+
 struct Result {
   std::string engine;
   Count inferences = 0;
@@ -56,6 +62,7 @@ struct Result {
   Count replicas = 1;  // in use
 
   std::string workload_name;
+  std::optional<ReplayedLayers> replay;
   Count batch = 1;
   Count macs = 0;
   Count weights = 0;

@@ -4,40 +4,17 @@
 
 #include "compiler/add_data.hpp"
 #include "compiler/emit.hpp"
-#include "config/message.hpp"
 #include "model/rtl_support.hpp"
 #include "platform/simulate.hpp"
-#include "reference/generate.hpp"
+#include "runtime/replay.hpp"
 #include "runtime/summary.hpp"
+#include "runtime/values.hpp"
 #include "runtime/verification.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/error.hpp"
 
 namespace chiplane {
 namespace {
-
-/// Real bytes cross the RTL, so this machine must hold them, several times over.
-void check_size(const Model& model, Count inferences) {
-  constexpr Bytes kLargestTensor = kGiB;
-  constexpr Bytes kMostData = 4 * kGiB;
-  Bytes each_inference = model.batch * model.sample_bytes();
-  for (const LayerId id : model.outputs()) {
-    each_inference += model.output_bytes(id);
-  }
-  for (LayerId id = kInput; id < model.layers.size(); ++id) {
-    if (std::max(model.output_bytes(id), model.weights(id)) > kLargestTensor) {
-      throw InputError(fmt::format("layer {} has a tensor of {} bytes; the RTL runs at most {}",
-                                   config::quote(model.layers[id].name),
-                                   std::max(model.output_bytes(id), model.weights(id)),
-                                   exact_size(kLargestTensor)));
-    }
-  }
-  if (const Bytes data = model.weights() + inferences * each_inference; data > kMostData) {
-    throw InputError(fmt::format(
-        "the weights, inputs and outputs of {} inferences take {} bytes; the RTL runs at most {}",
-        inferences, data, exact_size(kMostData)));
-  }
-}
 
 /// Each working core is Verilated with the whole SRAM of its size class.
 void check_memory(const SystemSpec& system, const Job& job) {
@@ -83,12 +60,8 @@ void check_length(const Job& job) {
 }
 
 Measurement simulate_and_verify(const SystemSpec& system, const Model& model, const Plan& plan,
-                                Job& job, const RunOptions& options) {
-  const Parameters parameters = reference::generate_parameters(model, options.seed);
-  std::vector<ByteString> inputs;
-  for (Count inference = 0; inference < options.inferences; ++inference) {
-    inputs.push_back(reference::generate_input(model, options.seed, inference));
-  }
+                                Job& job, const Values& values, const RunOptions& options) {
+  const auto& [parameters, inputs] = values;
   add_data(job, model, parameters, plan, system, inputs);
 
   Verifier verifier(model, parameters, inputs);
@@ -106,15 +79,17 @@ Measurement simulate_and_verify(const SystemSpec& system, const Model& model, co
   return measured;
 }
 
-}  // namespace
-
-Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
-  const Engine engine = options.engine;
-  if (engine == Engine::Rtl) {
+void check_engine(const Model& model, const RunOptions& options) {
+  if (options.engine == Engine::Rtl) {
     require_rtl_support(model);
     check_size(model, options.inferences);
   }
-  const Plan plan = make_plan(model, system);
+}
+
+/// Values take long to make, so `values` is called last, and only for the RTL.
+Result run_plan(const SystemSpec& system, const Model& model, const Plan& plan,
+                const RunOptions& options, const std::function<Values()>& values) {
+  const Engine engine = options.engine;
   const Outline outline = outline_of(model, plan, system);
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
@@ -125,9 +100,9 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
     check_waves(*options.control.waves, job, system.chip.cores);
   }
 
-  const Measurement measured = engine == Engine::Rtl
-                                   ? simulate_and_verify(system, model, plan, job, options)
-                                   : simulate(engine, system, job, options.control);
+  const Measurement measured =
+      engine == Engine::Rtl ? simulate_and_verify(system, model, plan, job, values(), options)
+                            : simulate(engine, system, job, options.control);
   verify_accounts(model, measured);
 
   Result result = summarise(system, model, outline, job, measured);
@@ -137,6 +112,40 @@ Result run(const SystemSpec& system, const Model& model, const RunOptions& optio
     result.output_digest = digest_of(measured.outputs);
   }
   return result;
+}
+
+Result replay(const SystemSpec& system, const Model& whole, LayerRange range,
+              const RunOptions& options) {
+  const Excerpt part = excerpt_of(whole, range);
+  check_engine(part.model, options);
+  const Layout layout = layout_within(
+      options.layout ? *options.layout : outline_of(whole, make_plan(whole, system), system).layout,
+      part);
+  const std::optional<std::string> obstacle =
+      options.engine == Engine::Rtl ? why_unreachable(whole, part) : std::nullopt;
+
+  Result result = run_plan(system, part.model, make_plan(part.model, system, layout), options, [&] {
+    return obstacle ? generate_values(part.model, options.seed, options.inferences)
+                    : values_within(whole, part, options.seed, options.inferences);
+  });
+  result.replay = {result.layers.front().name, result.layers.back().name};
+  const std::vector<std::string> notes =
+      replay_assumptions(whole, part, layout, system.chip, obstacle);
+  result.assumptions.insert(result.assumptions.begin(), notes.begin(), notes.end());
+  return result;
+}
+
+}  // namespace
+
+Result run(const SystemSpec& system, const Model& model, const RunOptions& options) {
+  if (options.replay) {
+    return replay(system, model, *options.replay, options);
+  }
+  check_engine(model, options);
+  const Plan plan =
+      options.layout ? make_plan(model, system, *options.layout) : make_plan(model, system);
+  return run_plan(system, model, plan, options,
+                  [&] { return generate_values(model, options.seed, options.inferences); });
 }
 
 }  // namespace chiplane

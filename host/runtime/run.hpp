@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "compiler/layout.hpp"
 #include "runtime/result.hpp"
 #include "spec/engine.hpp"
 #include "spec/run_control.hpp"
@@ -12,6 +12,10 @@ struct RunOptions {
   std::uint64_t seed = 1;
   Engine engine = Engine::Rtl;
   RunControl control;
+  /// Of the whole model. Without it the compiler chooses.
+  std::optional<Layout> layout;
+  /// Runs only these, on the values and the cores that they have in a run of the whole model.
+  std::optional<LayerRange> replay;
 };
 
 /// Compiles `model` for `system`, and runs it. Under rtl it checks every layer against the

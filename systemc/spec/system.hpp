@@ -87,6 +87,7 @@ struct MappingSpec {
   std::string cuts_origin;
   /// Copies of the pipeline, each on an equal share of the chips. Without it the compiler chooses.
   std::optional<Count> replicas = 1;
+  std::string replicas_origin;  // as for the cuts; empty if they were not given
   Objective objective = Objective::Interval;
   bool resident_weights = true;
 };

@@ -1,54 +1,14 @@
 // The program, as a user runs it.
 
-#include <sstream>
-
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
-#include <sys/wait.h>
 
-#include "support/temp_dir.hpp"
+#include "cli/shell.hpp"
 
 namespace chiplane {
 namespace {
 
 namespace fs = std::filesystem;
 using Catch::Contains;
-
-std::string read(const fs::path& file) {
-  std::ostringstream text;
-  text << std::ifstream(file, std::ios::binary).rdbuf();
-  return text.str();
-}
-
-/// Runs commands in an empty folder.
-struct Shell {
-  TempDir folder;
-  std::string out;
-  std::string err;
-
-  int chiplane(const std::string& arguments, const std::string& environment = "") {
-    const TempDir logs;
-    const std::string command = "cd '" + folder.path().string() + "' && " + environment +
-                                " '" CHIPLANE_PROGRAM "' " + arguments + " >'" +
-                                (logs.path() / "out").string() + "' 2>'" +
-                                (logs.path() / "err").string() + "'";
-    const int status = std::system(command.c_str());
-    out = read(logs.path() / "out");
-    err = read(logs.path() / "err");
-    return WEXITSTATUS(status);
-  }
-
-  std::string file(const std::string& name) const { return read(folder.path() / name); }
-
-  /// Leaves in `rtl/` a copy of the RTL, in one file of which `text` is replaced.
-  void edit_rtl(const std::string& name, const std::string& text, const std::string& edited) const {
-    fs::copy(CHIPLANE_RTL_DIR, folder.path() / "rtl");
-    std::string source = file("rtl/" + name);
-    const std::size_t place = source.find(text);
-    REQUIRE(place != std::string::npos);
-    folder.write("rtl/" + name, source.replace(place, text.size(), edited));
-  }
-};
 
 TEST_CASE_METHOD(Shell, "a run prints its figures and writes its files") {
   REQUIRE(chiplane("run edge mlp --json result.json --csv layers.csv") == 0);

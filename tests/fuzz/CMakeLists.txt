@@ -3,7 +3,7 @@
 
 add_library(chiplane_fuzz STATIC targets.cpp)
 target_include_directories(chiplane_fuzz PUBLIC ..)
-target_link_libraries(chiplane_fuzz PUBLIC chiplane_import chiplane_options)
+target_link_libraries(chiplane_fuzz PUBLIC chiplane_import chiplane_plan chiplane_options)
 
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
 foreach(target ${targets})

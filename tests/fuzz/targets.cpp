@@ -9,6 +9,7 @@
 #include "import/onnx/onnx.hpp"
 #include "import/scalesim.hpp"
 #include "import/workload.hpp"
+#include "plan/plan_file.hpp"
 
 namespace chiplane::fuzz {
 namespace {
@@ -59,6 +60,19 @@ void parse_scalesim_config(const std::string& bytes) {
   config::read_scalesim_system(as_text(bytes).text, "file");
 }
 
+void parse_plan(const std::string& bytes) {
+  static const Model model = read_workload(
+      {"file",
+       "{input: [4, 4], layers: [{name: a, op: dense, out: 4}, {name: '1', op: dense, out: 4}, "
+       "{name: 'c:0', op: add, from: [a, '1']}, {name: d, op: flatten}]}"},
+      {});
+  SystemSpec system{.chips = 8, .chip = {.cores = 4, .dram = DramSpec{}}};
+  if (bytes.find("cuts") != std::string::npos) {
+    system.mapping.cuts = {{"1"}};
+  }
+  read_plan({"file", bytes}, model, system);
+}
+
 /// One `--set` a line.
 void parse_overrides(const std::string& bytes) {
   std::vector<Override> overrides;
@@ -76,6 +90,7 @@ void parse(std::string_view target, const std::string& bytes) {
       {"darknet", parse_darknet},
       {"onnx", parse_onnx},
       {"overrides", parse_overrides},
+      {"plan", parse_plan},
       {"scalesim_config", parse_scalesim_config},
       {"scalesim_topology", parse_scalesim_topology},
       {"system", parse_system},

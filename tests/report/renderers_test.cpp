@@ -156,7 +156,7 @@ TEST_CASE("the JSON of a run has exactly the documented fields") {
   report.erase("system");
   report["chips"].erase(1);
   CHECK(report == json::parse(R"({
-    "schema": 1, "engine": "rtl", "inferences": 4, "seed": 7, "replicas": 1,
+    "schema": 1, "engine": "rtl", "inferences": 4, "seed": 7, "replay": null, "replicas": 1,
     "workload": {"name": "net", "batch": 2, "macs": 431424096174080, "weights": 25502912},
     "total_cycles": 1000, "load_s": 850e-6, "latency_s": 4.5e-3, "interval_s": 2.5e-3,
     "throughput_per_s": 800, "mac_utilization": 0.875, "effective_macs_per_s": 1.8e12,
@@ -213,11 +213,13 @@ TEST_CASE("a workload is shown with its counts for the whole batch") {
                  "inputs": [{"name": "input", "shape": [5, 7, 3], "planes": 1, "absorbed": []}],
                  "outputs": ["sum"], "arithmetic_intensity": 0.5949008498583569},
     "layers": [{"name": "a", "op": "conv", "inputs": ["input"], "shape": [5, 7, 3],
-                "macs": 630, "weights": 9, "output_bytes": 210, "planes": 1, "function": null,
+                "macs": 630, "weights": 9, "output_bytes": 210, "live_bytes": 210,
+                "planes": 1, "function": null,
                 "activation": "none", "constant_bytes": 0, "read_bytes": 219,
                 "arithmetic_intensity": 1.4685314685314685, "absorbed": [], "rtl": true},
                {"name": "sum", "op": "add", "inputs": ["input", "a"], "shape": [5, 7, 3],
-                "macs": 0, "weights": 0, "output_bytes": 210, "planes": 1, "function": null,
+                "macs": 0, "weights": 0, "output_bytes": 210, "live_bytes": 0,
+                "planes": 1, "function": null,
                 "activation": "none", "constant_bytes": 0, "read_bytes": 420,
                 "arithmetic_intensity": 0, "absorbed": [], "rtl": true}],
     "assumptions": ["weights are generated"]})"));

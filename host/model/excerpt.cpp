@@ -1,0 +1,64 @@
+#include "model/excerpt.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "model/rtl_support.hpp"
+
+namespace chiplane {
+namespace {
+
+/// The timing of layers that are left out is no longer assumed.
+std::vector<std::string> assumptions_of(const Model& part, const Model& whole) {
+  std::vector<std::string> assumptions = whole.assumptions;
+  for (const std::string& sentence : timing_assumptions(whole)) {
+    std::erase(assumptions, sentence);
+  }
+  std::ranges::move(timing_assumptions(part), std::back_inserter(assumptions));
+  return assumptions;
+}
+
+}  // namespace
+
+Excerpt excerpt_of(const Model& whole, LayerRange range) {
+  Excerpt part{.model = {.name = whole.name, .batch = whole.batch}};
+  std::map<LayerId, LayerId> ids;
+  const auto append = [&](LayerId origin, Layer layer) {
+    ids[origin] = part.origins.size();
+    part.origins.push_back(origin);
+    part.model.layers.push_back(std::move(layer));
+  };
+
+  const std::vector<LayerId> last_readers = whole.last_readers();
+  for (LayerId id = range.first; id < range.end; ++id) {
+    Layer layer = whole.layers[id];
+    if (layer.op == Op::Input) {
+      continue;
+    }
+    for (LayerId& input : layer.inputs) {
+      if (!ids.contains(input)) {
+        append(input, {.name = whole.layers[input].name, .shape = whole.layers[input].shape});
+      }
+      input = ids.at(input);
+    }
+    layer.is_output = layer.is_output || last_readers[id] >= range.end;
+    append(id, std::move(layer));
+  }
+  part.model.assumptions = assumptions_of(part.model, whole);
+  return part;
+}
+
+std::vector<bool> needed_for(const Model& model, const std::vector<LayerId>& ids) {
+  std::vector<bool> needed(model.layers.size());
+  for (const LayerId id : ids) {
+    needed[id] = true;
+  }
+  for (LayerId id = model.layers.size(); id-- > kInput;) {
+    for (const LayerId input : model.layers[id].inputs) {
+      needed[input] = needed[input] || needed[id];
+    }
+  }
+  return needed;
+}
+
+}  // namespace chiplane

@@ -1,0 +1,124 @@
+#include "plan/plan_file.hpp"
+
+#include <fmt/core.h>
+
+#include "config/document.hpp"
+#include "config/text_file.hpp"
+#include "plan/mapping.hpp"
+#include "plan/stage_cores.hpp"
+#include "plan/stage_layers.hpp"
+
+namespace chiplane {
+namespace {
+
+using config::Field;
+
+Count read_replicas(const Field& root, const SystemSpec& system) {
+  const MappingSpec& mapping = system.mapping;
+  const std::optional<Field> field = root.find("replicas");
+  if (!field) {
+    return mapping.replicas.value_or(1);
+  }
+  const Count replicas = field->integer(1, system.chips);
+  if (!mapping.replicas_origin.empty() && mapping.replicas && replicas != *mapping.replicas) {
+    field->expected(fmt::format("{}, as mapping.replicas is at {}", *mapping.replicas,
+                                mapping.replicas_origin));
+  }
+  return replicas;
+}
+
+std::vector<Field> read_stage_list(const Field& root) {
+  const Field list = root.at("stages");
+  if (list.is_null() || list.is_scalar() || list.items().empty()) {
+    list.expected("a list of stages, each with its chip and its layers");
+  }
+  for (const Field& stage : list.items()) {
+    stage.allow_keys({"chip", "chips", "core", "cores", "layers"});
+  }
+  return list.items();
+}
+
+/// The plan must change chips at the cuts of `mapping.cuts`, and only there.
+void check_cuts(const Layout& layout, const std::vector<Field>& stages, const Model& model,
+                const SystemSpec& system, const LayerNames& names) {
+  if (!system.mapping.cuts) {
+    return;
+  }
+  const std::string& origin = system.mapping.cuts_origin;
+  std::set<LayerId> wanted;
+  for (const std::string& cut : *system.mapping.cuts) {
+    const std::optional<LayerId> id = names.up_to(cut);
+    if (!id) {
+      config::refuse_at(origin, "mapping.cuts: " + names.why_not(cut));
+    }
+    wanted.insert(*id);
+  }
+  const auto refuse = [&](std::size_t stage, LayerId id, bool plan_cuts) {
+    stages[stage].refuse(fmt::format(
+        "the plan {} between chips after layer {}, but mapping.cuts at {} {}; to follow the plan, "
+        "use --set mapping.cuts=auto",
+        plan_cuts ? "cuts" : "does not cut", config::quote(model.layers[id].name), origin,
+        plan_cuts ? "does not" : "does"));
+  };
+  for (const ChipCut& cut : cuts_of(layout, model, system.chip)) {
+    if (wanted.erase(cut.after) == 0) {
+      refuse(cut.stage, cut.after, true);
+    }
+  }
+  for (std::size_t stage = 0; stage < stages.size() && !wanted.empty(); ++stage) {
+    if (layout.stages[stage].has(*wanted.begin())) {
+      refuse(stage, *wanted.begin(), false);
+    }
+  }
+}
+
+enum class Pin { Weights, Outputs };
+
+std::set<LayerId> read_pins(const Field& root, Pin pin, const Model& model, const ChipSpec& chip,
+                            const LayerNames& names) {
+  const auto list = root.find(pin == Pin::Weights ? "weights_in_dram" : "outputs_in_dram");
+  std::set<LayerId> pins;
+  if (!list || list->is_null()) {
+    return pins;
+  }
+  for (const Field& item : list->items()) {
+    const LayerId id = read_layer(item, names);
+    const std::string layer = "layer " + config::quote(item.text());
+    if (!pins.insert(id).second) {
+      item.refuse(layer + " is listed twice");
+    }
+    if (pin == Pin::Weights && model.weights(id) + model.layers[id].constants == 0) {
+      item.refuse(layer + " has no weights");
+    }
+    if (!chip.dram) {
+      item.refuse(layer + " would need DRAM, but the chips have none (chip.dram)");
+    }
+  }
+  return pins;
+}
+
+}  // namespace
+
+Layout load_plan(const std::string& file, const Model& model, const SystemSpec& system) {
+  return read_plan({config::printable(file), config::read_start(file)}, model, system);
+}
+
+Layout read_plan(const config::Source& source, const Model& model, const SystemSpec& system) {
+  const config::YamlNode document =
+      config::parse_document("plan", config::decode_text(source.bytes, source.name), source.name);
+  const Field root(document);
+  root.allow_keys(
+      config::with_document_keys({"replicas", "stages", "weights_in_dram", "outputs_in_dram"}));
+
+  const LayerNames names(model);
+  const std::vector<Field> stages = read_stage_list(root);
+  Layout layout{.stages = read_stage_layers(stages, model, names),
+                .replicas = read_replicas(root, system)};
+  read_stage_cores(stages, model, system, layout);
+  check_cuts(layout, stages, model, system, names);
+  layout.weights_in_dram = read_pins(root, Pin::Weights, model, system.chip, names);
+  layout.outputs_in_dram = read_pins(root, Pin::Outputs, model, system.chip, names);
+  return layout;
+}
+
+}  // namespace chiplane

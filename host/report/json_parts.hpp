@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "runtime/sram_peak.hpp"
+
+// What the JSON of a plan shares with that of a run and of a workload.
+namespace chiplane {
+
+using Json = nlohmann::ordered_json;
+
+/// A name that is not UTF-8 gets replacement characters, and does not cost the user the run.
+inline std::string dump(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename Item, typename Convert>
+Json array_of(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+Json sram_json(const SramPeak& peak);
+Json model_json(const Model& model);
+
+}  // namespace chiplane

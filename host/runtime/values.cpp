@@ -1,0 +1,135 @@
+#include "runtime/values.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "config/message.hpp"
+#include "model/rtl_support.hpp"
+#include "reference/generate.hpp"
+#include "reference/reference.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+// Real bytes cross the RTL, so this machine must hold them, several times over.
+constexpr Bytes kLargestTensor = kGiB;
+constexpr Bytes kMostData = 4 * kGiB;
+
+Bytes largest_tensor(const Model& model, LayerId id) {
+  return std::max(model.output_bytes(id), model.weights(id));
+}
+
+/// The tensors `sources` of one sample, one after the other.
+ByteString tensors_of_sample(const Model& model, const Parameters& parameters,
+                             std::span<const std::uint8_t> sample,
+                             const std::vector<LayerId>& sources) {
+  const std::vector<bool> needed = needed_for(model, sources);
+  std::vector<std::span<const std::uint8_t>> views(model.layers.size());
+  for (auto rest = sample; const LayerId id : model.inputs()) {
+    views[id] = rest.first(model.layers[id].shape.elements());
+    rest = rest.subspan(views[id].size());
+  }
+  reference::Tensors kept(model.layers.size());
+  reference::propagate(model, sample, [&](LayerId id, const reference::Tensors& tensors) {
+    if (!needed[id]) {
+      return ByteString();
+    }
+    ByteString output = reference::requantise(reference::layer_sums(model, parameters, id, tensors),
+                                              parameters[id]);
+    if (std::ranges::find(sources, id) != sources.end()) {
+      views[id] = kept[id] = output;
+    }
+    return output;
+  });
+
+  ByteString joined;
+  for (const LayerId id : sources) {
+    joined.insert(joined.end(), views[id].begin(), views[id].end());
+  }
+  return joined;
+}
+
+}  // namespace
+
+void check_size(const Model& model, Count inferences) {
+  Bytes each_inference = model.batch * model.sample_bytes();
+  for (const LayerId id : model.outputs()) {
+    each_inference += model.output_bytes(id);
+  }
+  for (LayerId id = kInput; id < model.layers.size(); ++id) {
+    if (largest_tensor(model, id) > kLargestTensor) {
+      throw InputError(fmt::format("layer {} has a tensor of {} bytes; the RTL runs at most {}",
+                                   config::quote(model.layers[id].name), largest_tensor(model, id),
+                                   exact_size(kLargestTensor)));
+    }
+  }
+  if (const Bytes data = model.weights() + inferences * each_inference; data > kMostData) {
+    throw InputError(fmt::format(
+        "the weights, inputs and outputs of {} inferences take {} bytes; the RTL runs at most {}",
+        inferences, data, exact_size(kMostData)));
+  }
+}
+
+Values generate_values(const Model& model, std::uint64_t seed, Count inferences) {
+  Values values{reference::generate_parameters(model, seed)};
+  for (Count inference = 0; inference < inferences; ++inference) {
+    values.inputs.push_back(reference::generate_input(model, seed, inference));
+  }
+  return values;
+}
+
+std::optional<std::string> why_unreachable(const Model& whole, const Excerpt& part) {
+  const std::vector<bool> needed = needed_for(whole, part.origins);
+  Bytes data = whole.batch * whole.sample_bytes();
+  for (LayerId id = kInput; id < whole.layers.size(); ++id) {
+    if (!needed[id]) {
+      continue;
+    }
+    const std::string layer = "the earlier layer " + config::quote(whole.layers[id].name);
+    if (!rtl_computes(whole.layers[id])) {
+      return layer + " is only timed";
+    }
+    if (largest_tensor(whole, id) > kLargestTensor) {
+      return fmt::format("{} has a tensor of over {}", layer, exact_size(kLargestTensor));
+    }
+    data += whole.weights(id);
+  }
+  if (data > kMostData) {
+    return "the inputs and weights that lead to them take over " + exact_size(kMostData);
+  }
+  return std::nullopt;
+}
+
+Values values_within(const Model& whole, const Excerpt& part, std::uint64_t seed,
+                     Count inferences) {
+  Parameters parameters =
+      reference::generate_parameters(whole, seed, needed_for(whole, part.origins));
+  std::vector<LayerId> sources = part.model.inputs();
+  for (LayerId& id : sources) {
+    id = part.origins[id];
+  }
+
+  Values values;
+  const Bytes sample_bytes = whole.sample_bytes();
+  for (Count inference = 0; inference < inferences; ++inference) {
+    const ByteString batch = reference::generate_input(whole, seed, inference);
+    ByteString& input = values.inputs.emplace_back();
+    for (Count sample = 0; sample < whole.batch; ++sample) {
+      const ByteString tensors =
+          tensors_of_sample(whole, parameters,
+                            std::span(batch).subspan(sample * sample_bytes, sample_bytes), sources);
+      input.insert(input.end(), tensors.begin(), tensors.end());
+    }
+  }
+  for (LayerId id = kInput; id < part.origins.size(); ++id) {
+    LayerParameters& layer = parameters[part.origins[id]];
+    values.parameters.push_back(part.model.layers[id].op == Op::Input
+                                    ? LayerParameters{.zero = layer.zero}
+                                    : std::move(layer));
+  }
+  return values;
+}
+
+}  // namespace chiplane

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/excerpt.hpp"
+#include "model/parameters.hpp"
+
+namespace chiplane {
+
+/// The numbers that a run through the RTL works on.
+struct Values {
+  Parameters parameters;
+  std::vector<ByteString> inputs;  // of each inference
+};
+
+/// Throws `InputError` unless this machine can be expected to hold a run's values.
+void check_size(const Model& model, Count inferences);
+
+Values generate_values(const Model& model, std::uint64_t seed, Count inferences);
+
+/// Why the reference cannot compute what `part` reads, if it cannot. It ends a sentence, "since".
+std::optional<std::string> why_unreachable(const Model& whole, const Excerpt& part);
+
+/// What `part` holds and reads in a run of `whole` with generated values. Only the layers that it
+/// depends on are generated and evaluated.
+Values values_within(const Model& whole, const Excerpt& part, std::uint64_t seed, Count inferences);
+
+}  // namespace chiplane
