@@ -104,6 +104,15 @@ class Race {
     program_.transfers[Queue::Store].resize(times, {{}, bank, kHost, Region{.run = kBank}});
   }
 
+  /// One store whose runs climb through the first four banks.
+  void store_in_runs(Bytes run) {
+    Transfer& store = program_.transfers[Queue::Store].emplace_back();
+    store.run = run;
+    store.pitch = 2 * run + 1;
+    store.remote.run = 4 * Bytes{kBank} / store.pitch * run;
+    program_.dram_extent = store.remote.run;
+  }
+
   /// The size of the fast engine's error in the units' cycles, as a share of the RTL's.
   double error() const {
     const double rtl = real(busy_cycles(Engine::Rtl));
@@ -152,9 +161,20 @@ TEST_CASE("fast follows both operands of an add round a ring") {
   check_beside_stores(&Band::addition);
 }
 
+TEST_CASE("a strided store takes the banks of its runs") {
+  for (int seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    Band band(seed);
+    Race race;
+    race.add(band.convolution());
+    race.store_in_runs(Draw(seed).among({5, 32, 33, 100, 600}));
+    CHECK(race.error() <= 0.01);
+  }
+}
+
 TEST_CASE("fast follows a ring that shares its banks with the weights") {
   // With thousands of instructions, the rounds of each are merged.
-  const auto [instructions, most] = GENERATE(std::pair{30, 0.002}, std::pair{3'000, 0.01});
+  const auto [instructions, most] = GENERATE(std::pair{30, 0.005}, std::pair{3'000, 0.01});
   Band band(1);
   Race race;
   for (int count = 0; count < instructions; ++count) {

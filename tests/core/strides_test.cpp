@@ -46,6 +46,11 @@ class Relay {
     hop(Queue::Store, Queue::Load, 0);
   }
   void over_the_link() { hop(Queue::Send, Queue::Receive, 1); }
+  void over_the_exchange() {
+    std::swap(system_.chips, system_.chip.cores);
+    system_.chip.sram.size *= 2;
+    hop(Queue::Send, Queue::Receive, 1);
+  }
 
   /// Sends the table home, and checks its bytes. Returns the cycles under rtl and under fast.
   std::pair<Cycles, Cycles> finish() {
@@ -131,7 +136,11 @@ TEST_CASE("strided sends and receives take the RTL's very cycles under fast") {
   for (int seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
     Relay relay(seed, 1, 50);
-    relay.over_the_link();
+    if (seed % 2 == 0) {
+      relay.over_the_link();
+    } else {
+      relay.over_the_exchange();
+    }
     const auto [rtl, fast] = relay.finish();
     CHECK(fast == rtl);
   }
