@@ -88,7 +88,7 @@ class Band {
 class Race {
  public:
   Race() {
-    system_.chip.sram.size = 8 * kBank;
+    system_.chip.sram.size = 8 * Bytes{kBank};
     system_.chip.dram = DramSpec{.bandwidth = {32e9}};
     program_.dram_extent = kBank;
     program_.transfers[Queue::Receive].emplace_back().remote.run = 1;
