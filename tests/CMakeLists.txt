@@ -23,6 +23,7 @@ chiplane_tests(report chiplane_report)
 chiplane_tests(reference chiplane_reference chiplane_import)
 chiplane_tests(compiler chiplane_compiler chiplane_import)
 chiplane_tests(plan chiplane_runtime chiplane_import chiplane_report)
+chiplane_tests(platform chiplane_runtime chiplane_import)
 chiplane_tests(runtime chiplane_runtime chiplane_import chiplane_report)
 
 chiplane_tests(fuzz chiplane_import chiplane_plan)

@@ -25,7 +25,7 @@ void check_memory(const SystemSpec& system, const Job& job) {
   if (working * each > kMostSram) {
     throw InputError(fmt::format(
         "{} working cores, each built with {} of SRAM, exceed the {} that the RTL runs; "
-        "use --engine fast, or a smaller chip.sram.size",
+        "use --engine fast",
         working, exact_size(each), exact_size(kMostSram)));
   }
 }

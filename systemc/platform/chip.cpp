@@ -48,14 +48,12 @@ void Chip::add_dram(const DramSpec& spec) {
   if (setup_.engine == Engine::Rtl) {
     dram_bytes_.resize(std::ranges::max_element(programs_, {}, &Program::dram_extent)->dram_extent);
     for (Count index = 0; index < std::ssize(programs_); ++index) {
-      if (!programs_[index].empty()) {
-        for (const Segment& segment : setup_.job.data.cores[first_core_ + index].dram) {
-          std::ranges::copy(segment.bytes, dram_bytes_.begin() + segment.address);
-        }
+      for (const Segment& segment : setup_.job.data.cores.at(first_core_ + index).dram) {
+        std::ranges::copy(segment.bytes, dram_bytes_.begin() + segment.address);
       }
     }
   }
-  dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, fast::Resolution::kLoadTrainBytes,
+  dram_.emplace("dram", spec, system_.chip.clock, dram_bytes_, resolution_.load_train_bytes(),
                 system_.chip.cores);
 }
 

@@ -120,6 +120,13 @@ Measurement collect(const Job& job, Count cores, std::list<Chip>& chips, const H
   return measurement;
 }
 
+/// SystemC searches all its modules and ports for each one that is destroyed, which with thousands
+/// of cores outlasts the run. The process is about to end, so they are left to it.
+void abandon(std::list<Chip>& chips) {
+  static std::list<Chip> abandoned;
+  abandoned.splice(abandoned.end(), chips);
+}
+
 }  // namespace
 
 Measurement run_platform(Engine engine, const SystemSpec& system, const Job& job,
@@ -139,6 +146,10 @@ Measurement run_platform(Engine engine, const SystemSpec& system, const Job& job
     run_kernel();
     measurement = collect(job, system.chip.cores, chips, host);
     measurement.signatures = std::move(monitor.signatures);
+    // A waveform is complete only once its core is destroyed.
+    if (!control.waves) {
+      abandon(chips);
+    }
   });
   return measurement;
 }

@@ -40,6 +40,8 @@ Result sample_result(Count chips = 3, const std::string& stem = "conv") {
     result.chips.push_back({{name + "a", name + "b", name + "c"}, 900, 0.75, 3 * kMiB, 5 * kGiB});
     result.chips.back().cycles.cycles = {700, 11, 12, 13, 14, 100, 50, 15, 16, 17, 18, 19, 15};
     result.chips.back().sram_peak = {2 * kMiB, 768 * kKiB, 256 * kKiB, name + "b"};
+    result.chips.back().cores_multiplying = 1;
+    result.chips.back().exchange_bytes = 2 * kKiB;
     result.links.push_back({i, i + 1, 64 * kKiB, 68 * kKiB, 0.4});
     result.layers.push_back({name + "a", "conv", i, 300, 64, 21, 0.625});
   }
@@ -134,6 +136,15 @@ TEST_CASE("the text of one inference on one chip claims no steady state and no l
   CHECK_THAT(text_report(result), Contains("no steady state") && !Contains("Link"));
 }
 
+TEST_CASE("the text of a run tells of cores and replicas only where there are several") {
+  Result result = sample_result();
+  CHECK_THAT(text_report(result), !Contains("exchanged") && !Contains("replica"));
+  result.system.chip.cores = 1'216;
+  result.replicas = result.inferences;
+  CHECK_THAT(squeezed(text_report(result)),
+             Contains("0 1 of 1,216 2.0 KiB") && Contains("No replica ran twice"));
+}
+
 TEST_CASE("the text of a run fits the page with any number of chips") {
   const Count chips = GENERATE(1, 4, 5, 8, 9, 16);
   Result result = sample_result(chips, std::string(300, 'x') + '\x1b');
@@ -164,6 +175,7 @@ TEST_CASE("the JSON of a run has exactly the documented fields") {
     "chips": [{
       "layers": ["conv0a", "conv0b", "conv0c"], "macs": 900, "mac_utilization": 0.75,
       "sram_peak_bytes": 3145728, "dram_bytes": 5368709120,
+      "exchange_bytes": 2048, "cores_multiplying": 1,
       "sram_peak": {"weight_bytes": 2097152, "activation_bytes": 786432, "buffer_bytes": 262144,
                     "layer": "conv0b"},
       "cycles": {"mac": 700, "pipeline": 11, "weight_load": 12, "vector": 13, "sram_conflict": 14,

@@ -7,9 +7,11 @@ namespace {
 
 // One core's budget for an inference. DRAM lets a load in between any two packets of a store.
 constexpr Count kRounds = 8'192;
-constexpr Count kStoreTrains = 8'192;
+constexpr Count kDramTrains = 8'192;
 constexpr Count kLinkTrains = 1'024;
 constexpr Count kExchangeTrains = 8'192;  // each copy of a multicast counts
+
+bool is_with_dram(Queue queue) { return queue == Queue::Load || queue == Queue::Store; }
 
 }  // namespace
 
@@ -23,7 +25,7 @@ Resolution::Resolution(const SystemSpec& system, Count chip, std::span<const Pro
     for (const Queue queue : kQueues) {
       instructions[queue] += program.size(queue);
       for (const Transfer& transfer : program.transfers[queue]) {
-        if (!transfer.stays_on(chip, system.chip.cores)) {
+        if (is_with_dram(queue) || !transfer.stays_on(chip, system.chip.cores)) {
           bytes[queue] += transfer.remote.bytes();
         } else if (queue == Queue::Receive) {
           exchanged += transfer.remote.bytes();
@@ -35,7 +37,7 @@ Resolution::Resolution(const SystemSpec& system, Count chip, std::span<const Pro
   for (const Queue queue : kQueues) {
     rounds_[queue] = budgets * kRounds / std::max<Count>(1, instructions[queue]);
     train_bytes_[queue] =
-        bytes[queue] / (budgets * (queue == Queue::Store ? kStoreTrains : kLinkTrains));
+        bytes[queue] / (budgets * (is_with_dram(queue) ? kDramTrains : kLinkTrains));
   }
   exchange_train_bytes_ = exchanged / (budgets * kExchangeTrains);
 }
@@ -56,6 +58,12 @@ Bytes Resolution::train_bytes(Queue queue, const Transfer& transfer) const {
 
 Bytes Resolution::host_train_bytes() const {
   return unless_wasteful(train_bytes_[Queue::Receive], system_.host_link.bandwidth(), port_);
+}
+
+// DRAM serves a load in one piece anyway. But among many cores, receives often take its bank, and a
+// long train would not catch up after them as single packets do.
+Bytes Resolution::load_train_bytes() const {
+  return working_ > 1 ? train_bytes_[Queue::Load] : std::numeric_limits<Bytes>::max();
 }
 
 Bytes Resolution::unless_wasteful(Bytes train_bytes, Bandwidth shared, Bandwidth pace) const {

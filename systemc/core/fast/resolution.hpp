@@ -13,8 +13,6 @@ namespace chiplane::fast {
 class Resolution {
  public:
   static constexpr Count kMostBudgets = 16;
-  /// DRAM serves a load in one piece anyway.
-  static constexpr Bytes kLoadTrainBytes = std::numeric_limits<Bytes>::max();
 
   /// `programs` are those of `chip`'s cores.
   Resolution(const SystemSpec& system, Count chip, std::span<const Program> programs);
@@ -23,8 +21,9 @@ class Resolution {
   Count rounds(Queue unit) const { return rounds_[unit]; }
   /// The most that travels as one train, of a send or a store.
   Bytes train_bytes(Queue queue, const Transfer& transfer) const;
-  /// The same for data from the host.
+  /// The same for data from the host, and from DRAM.
   Bytes host_train_bytes() const;
+  Bytes load_train_bytes() const;
 
  private:
   /// A train keeps what it passes until its last packet has come. Where several cores take turns

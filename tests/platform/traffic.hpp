@@ -1,0 +1,67 @@
+#pragma once
+
+#include "spec/engine.hpp"
+#include "spec/job.hpp"
+#include "spec/measurement.hpp"
+#include "spec/run_control.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// A buffer of a core. It starts with a copy of some bytes of the input, or of DRAM.
+struct Piece {
+  Count core = 0;
+  Bytes address = 0;
+  Bytes bytes = 0;
+  Queue maker = Queue::Receive;
+  Count made = 0;  // the maker's instructions that must have retired
+  bool from_dram = false;
+  Region origin;
+  Bytes run = 0;  // if it is strided
+};
+
+/// Writes a job by hand, and knows what it must deliver. Transfers follow the order of the calls.
+class Traffic {
+ public:
+  explicit Traffic(const SystemSpec& system);
+
+  /// Later buffers lie in runs of `run` bytes, which must divide all sizes; 0 ends that.
+  void stride(Bytes run) { run_ = run; }
+
+  /// `bytes` of the input, at the start of a buffer of at least `room`.
+  Piece input(Count core, Bytes bytes, Bytes room = 0);
+  std::vector<Piece> multicast(const Piece& piece, const std::vector<Count>& receivers);
+  Piece send(const Piece& piece, Count receiver) { return multicast(piece, {receiver}).front(); }
+  /// Each core of `after` loads the same weights, once that piece of it is there.
+  std::vector<Piece> load(const std::vector<Piece>& after, Bytes bytes);
+  /// Through DRAM and back.
+  Piece spill(const Piece& piece);
+  /// The same piece, once the array has multiplied for `hundreds` x 100 cycles after it came.
+  Piece compute(const Piece& piece, Count hundreds);
+  /// Up to `most` of its known bytes.
+  void output(const Piece& piece, Bytes most = kGiB);
+
+  /// What was written for the first chips is repeated on the others for each further replica.
+  Job job(Count inferences = 1, Count replicas = 1) const;
+  /// Under rtl, it also checks every byte that reaches the host.
+  Measurement run(Engine engine, Count inferences = 1, Count replicas = 1,
+                  const RunControl& control = {}) const;
+
+ private:
+  Transfer& add(const Piece& piece, Queue queue, Bytes bytes);
+  Transfer& drain(const Piece& piece, Queue queue, Bytes bytes);
+  /// Makes `piece` a new buffer of `core`.
+  Transfer& fill(Piece& piece, Count core, Queue queue);
+  Program copy_for(Program program, const HostLayout& host, Count first_core) const;
+  ByteString expected(const Job& job) const;
+
+  SystemSpec system_;
+  std::vector<Program> programs_;
+  std::vector<Bytes> sram_used_;
+  HostLayout host_;
+  Bytes dram_used_ = 0;
+  Bytes run_ = 0;
+  std::vector<Piece> outputs_;
+};
+
+}  // namespace chiplane
