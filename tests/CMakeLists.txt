@@ -25,6 +25,9 @@ chiplane_tests(compiler chiplane_compiler chiplane_import)
 chiplane_tests(plan chiplane_runtime chiplane_import chiplane_report)
 chiplane_tests(platform chiplane_runtime chiplane_import)
 chiplane_tests(runtime chiplane_runtime chiplane_import chiplane_report)
+chiplane_tests(verifier chiplane_runtime chiplane_import)
+target_sources(verifier_tests PRIVATE
+  runtime/random_case.cpp runtime/random_graph.cpp runtime/random_pair.cpp)
 
 chiplane_tests(fuzz chiplane_import chiplane_plan)
 target_compile_definitions(fuzz_tests PRIVATE

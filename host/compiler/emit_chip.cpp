@@ -144,6 +144,7 @@ Program emit_chip(const Model& model, const Graph& graph, const ChipPlan& plan,
 
   Bytes sram_preload = 0;
   Bytes dram_preload = 0;
+  std::vector<Region> resident;
   for (std::size_t index = graph.first_kernel[plan.stage.first];
        const KernelPlan& placed : plan.kernels) {
     const Kernel& kernel = graph.kernels[index];
@@ -155,12 +156,16 @@ Program emit_chip(const Model& model, const Graph& graph, const ChipPlan& plan,
     }
     (placed.weights.tier == Tier::Dram ? dram_preload : sram_preload) +=
         weight_bytes(kernel, system.chip.array);
+    if (placed.weights.tier == Tier::Sram) {
+      resident.push_back({placed.weights.address, weight_bytes(kernel, system.chip.array)});
+    }
   }
 
   Program program = std::move(emitter).finish();
   program.sram_preload = sram_preload;
   program.dram_preload = dram_preload;
   program.dram_extent = plan.dram_extent;
+  program.resident = std::move(resident);
   return program;
 }
 

@@ -91,14 +91,24 @@ class KernelEmitter {
     return accesses;
   }
 
+  std::optional<Bytes> stand_in_bytes(const Piece& piece) const {
+    if (kernel_.kind != Kernel::Kind::Sweep) {
+      return std::nullopt;
+    }
+    return kernel_.sweep.indirect ? piece.in.bytes() : piece.slice.weights.count;
+  }
+
   void compute(const Piece& piece) {
     const Accesses accesses = accesses_of(piece);
     const Region elements = kernel_.output_at(0).region_of(operands_.out.box);
     const auto add = [&]<class Encoding>(const Encoding& encoding, const Accesses& touched) {
-      builder_.compute(
-          Compute<Encoding>{
-              {.layer = kernel_.layer}, encoding, placed_.number, operands_.out.address, elements},
-          touched);
+      builder_.compute(Compute<Encoding>{{.layer = kernel_.layer},
+                                         encoding,
+                                         placed_.number,
+                                         operands_.out.address,
+                                         elements,
+                                         stand_in_bytes(piece)},
+                       touched);
     };
     if (kernel_.on_array()) {
       add(encode_matrix(kernel_, piece, operands_, array_), accesses);

@@ -12,6 +12,7 @@
 #include "runtime/verification.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/error.hpp"
+#include "verifier/verify.hpp"
 
 namespace chiplane {
 namespace {
@@ -93,6 +94,7 @@ Result run_plan(const SystemSpec& system, const Model& model, const Plan& plan,
   const Outline outline = outline_of(model, plan, system);
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
+  verify_programs(job, system);
   if (engine == Engine::Rtl) {
     check_memory(system, job);
   }

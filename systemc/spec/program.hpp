@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -59,6 +60,9 @@ struct Compute : Step {
   std::size_t kernel = 0;  // the compiler's number for the part of the layer that it works on
   Bytes buffer = 0;
   Region elements;
+  /// A vector instruction that is only timed may have fewer bytes of constants, or of an indirect
+  /// offset, than its encoding reads. It then stands for one that reads just this many.
+  std::optional<Bytes> stand_in_bytes;
 };
 
 /// A send, receive, load or store. The core sees only the SRAM side; the fabric routes the rest.
@@ -107,6 +111,8 @@ struct Program {
   Bytes sram_preload = 0;
   Bytes dram_preload = 0;
   Bytes dram_extent = 0;
+  /// Where SRAM holds weights from then on, each in one run.
+  std::vector<Region> resident;
 
   Count size(Queue queue) const;
   bool empty() const;

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include "spec/job.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane::verifier {
+
+constexpr bool is_inbound(Queue queue) { return queue == Queue::Receive || queue == Queue::Load; }
+/// How many of a queue's instructions can be under way at once.
+constexpr Count slots_of(Queue queue) { return is_inbound(queue) ? isa::kInboundSlots : 1; }
+
+struct Place;
+
+struct Core {
+  const Job& job;
+  const ChipSpec& chip;
+  Count number;
+  const Program& program;
+
+  Place at(Queue queue, Count index) const;
+};
+
+std::vector<Core> cores_of(const Job& job, const ChipSpec& chip);
+
+/// An instruction of one inference.
+struct Place {
+  const Core* core;
+  Queue queue;
+  Count index;
+
+  const Step& step() const { return core->program.step(queue, index); }
+  const Transfer& transfer() const { return core->program.transfers[queue][index]; }
+
+  /// "load instruction 3 (layer 'stem')".
+  std::string name() const;
+  /// The same, after its core's number.
+  std::string full_name() const;
+  /// Throws a `SimulationError`, in which `problem` follows the instruction's full name.
+  [[noreturn]] void fail(std::string_view problem) const;
+
+  bool operator==(const Place&) const = default;
+};
+
+inline Place Core::at(Queue queue, Count index) const { return {this, queue, index}; }
+
+}  // namespace chiplane::verifier

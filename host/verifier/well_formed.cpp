@@ -1,0 +1,75 @@
+#include "verifier/well_formed.hpp"
+
+#include <fmt/format.h>
+
+namespace chiplane::verifier {
+namespace {
+
+void check_waits(const Place& place, const PerQueue<Count>& sizes) {
+  const Step& step = place.step();
+  for (const Queue queue : kQueues) {
+    if (step.waits[queue] > sizes[queue]) {
+      place.fail(fmt::format("waits for {} {} instructions, but an inference has {}",
+                             step.waits[queue], name_of(queue), sizes[queue]));
+    }
+  }
+}
+
+void check_shape(const Place& place) {
+  const Transfer& transfer = place.transfer();
+  const Bytes bytes = transfer.remote.bytes();
+  if (bytes <= 0) {
+    place.fail("moves no bytes");
+  }
+  if (transfer.run != 0 &&
+      (transfer.run < 0 || bytes % transfer.run != 0 || transfer.pitch <= transfer.run)) {
+    place.fail(fmt::format("cannot lay {} bytes in runs of {} that are {} apart", bytes,
+                           transfer.run, transfer.pitch));
+  }
+  if ((place.queue == Queue::Load || place.queue == Queue::Store) && transfer.inference_step != 0) {
+    place.fail("moves through DRAM from one inference to the next");
+  }
+}
+
+void check_group(const Place& place) {
+  const Transfer& transfer = place.transfer();
+  if (!transfer.group) {
+    return;
+  }
+  if (place.queue != Queue::Send && place.queue != Queue::Load) {
+    place.fail("has a group, which only a send or a load can");
+  }
+  if (place.queue == Queue::Send &&
+      (transfer.group->empty() || transfer.group->front() != transfer.peer)) {
+    place.fail("has a group that does not start with its peer");
+  }
+  if (place.queue == Queue::Load &&
+      !std::ranges::binary_search(*transfer.group, place.core->number)) {
+    place.fail("is shared by a group without its own core");
+  }
+}
+
+}  // namespace
+
+void check_well_formed(const Core& core) {
+  PerQueue<Count> sizes;
+  for (const Queue queue : kQueues) {
+    sizes[queue] = core.program.size(queue);
+  }
+  for (const Queue queue : kQueues) {
+    for (Count index = 0; index < sizes[queue]; ++index) {
+      const Place place = core.at(queue, index);
+      check_waits(place, sizes);
+      if (queue == Queue::Vector &&
+          core.program.vector[index].encoding.indirect == isa::kIndirectTarget) {
+        place.fail("has an indirect target, so it could write anywhere");
+      }
+      if (queue != Queue::Matrix && queue != Queue::Vector) {
+        check_shape(place);
+        check_group(place);
+      }
+    }
+  }
+}
+
+}  // namespace chiplane::verifier
