@@ -127,8 +127,14 @@ Result replay(const SystemSpec& system, const Model& whole, LayerRange range,
       options.engine == Engine::Rtl ? why_unreachable(whole, part) : std::nullopt;
 
   Result result = run_plan(system, part.model, make_plan(part.model, system, layout), options, [&] {
-    return obstacle ? generate_values(part.model, options.seed, options.inferences)
-                    : values_within(whole, part, options.seed, options.inferences);
+    if (obstacle) {
+      return generate_values(part.model, options.seed, options.inferences);
+    }
+    constexpr double kLongToEvaluate = 1e10;
+    if (whole.mac_share({kInput, range.first}) * real(whole.macs()) > kLongToEvaluate) {
+      options.control.on_notice("The reference is computing the inputs of the replayed layers");
+    }
+    return values_within(whole, part, options.seed, options.inferences);
   });
   result.replay = {result.layers.front().name, result.layers.back().name};
   const std::vector<std::string> notes =

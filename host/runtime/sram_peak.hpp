@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -18,8 +19,14 @@ struct SramPeak {
 };
 
 inline SramPeak sram_peak_of(const Model& model, const ChipOutline& chip) {
-  return {chip.sram.weights, chip.sram.activations, chip.sram.buffers,
-          chip.layers.empty() ? std::nullopt : std::optional(model.layers[chip.sram.layer].name)};
+  SramPeak peak{chip.sram.weights, chip.sram.activations, chip.sram.buffers};
+  if (!chip.layers.empty()) {
+    // An input of the network arrives for the layer after it.
+    const auto layer =
+        std::lower_bound(chip.layers.begin(), chip.layers.end() - 1, chip.sram.layer);
+    peak.layer = model.layers[*layer].name;
+  }
+  return peak;
 }
 
 }  // namespace chiplane

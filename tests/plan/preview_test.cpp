@@ -65,8 +65,8 @@ TEST_CASE("a run puts on the links what its plan says") {
     CHECK(result.links[link].payload_bytes == 3 * plan.links[link].payload_bytes);
   }
   // A batch of two: wide, depthwise and stem; then squeeze and stem.
-  CHECK(plan.links[0].payload_bytes == 2 * 19 * 22 * (42 + 42 + 21));
-  CHECK(plan.links[2].payload_bytes == 2 * 19 * (11 * 45 + 22 * 21));
+  CHECK(plan.links[0].payload_bytes == Bytes{2} * 19 * 22 * (42 + 42 + 21));
+  CHECK(plan.links[2].payload_bytes == Bytes{2} * 19 * (11 * 45 + 22 * 21));
 }
 
 TEST_CASE("a cut after a section without a layer is the cut after the layer before") {
@@ -114,6 +114,11 @@ TEST_CASE("the JSON of a plan has the documented fields") {
     CHECK(report["layers"][0].at(field.key()) == field.value());
   }
   CHECK(report["layers"][3]["weights_in"].is_null());
+}
+
+TEST_CASE("a peak that an input sets is put down to the layer that it arrives for") {
+  CHECK(sram_peak_of(two_input_model(), {.layers = {3, 4}, .sram = {.layer = 2}}).layer == "sum");
+  CHECK_FALSE(sram_peak_of(two_input_model(), {}).layer.has_value());
 }
 
 TEST_CASE("a link has no more bandwidth than its headers and credits leave") {

@@ -134,7 +134,7 @@ TEST_CASE("a replay uses the chips and links of the whole plan") {
                            .engine = GENERATE(Engine::Rtl, Engine::Fast),
                            .layout = Layout{{{1, 2, {0, 1}}, {2, 3, {1, 1}}, {3, 6, {3, 1}}}}};
   const Result result = replayed(edge_with({"chips=4"}), model, "second:sum", options);
-  CHECK(result.macs == 2 * 20'480);
+  CHECK(result.macs == 40'960);
   CHECK(result.chips[0].layers.empty());
   CHECK(result.chips[1].layers == std::vector<std::string>{"second"});
   CHECK(result.chips[3].layers == std::vector<std::string>{"third", "sum"});
