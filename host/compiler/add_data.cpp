@@ -58,6 +58,7 @@ void add_data(Job& job, const Model& model, const Parameters& parameters, const 
     data.cores.push_back(
         image_of(model, parameters, plan.graph, plan.chips[chip], system.chip.array));
   }
+  data.cores.resize(job.programs.size());
   for (const ByteString& input : inputs) {
     append_inputs(data.inputs, model, input, plan.graph, parameters[kInput].zero);
   }
