@@ -1,6 +1,7 @@
 #pragma once
 
 #include <queue>
+#include <tuple>
 
 #include "fabric/node.hpp"
 
@@ -25,7 +26,10 @@ class Hub : public Node {
     Count round = 0;
     Count port = 0;
 
-    auto operator<=>(const Turn&) const = default;
+    bool operator==(const Turn&) const = default;
+    bool operator>(const Turn& other) const {
+      return std::tie(time, round, port) > std::tie(other.time, other.round, other.port);
+    }
   };
 
   void step(Cycles now) final;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "spec/program.hpp"
 
 namespace chiplane {
@@ -29,7 +31,10 @@ struct Grant {
   Cycles time = 0;
   Count receiver = kHost;
 
-  auto operator<=>(const Grant&) const = default;
+  bool operator==(const Grant&) const = default;
+  bool operator<(const Grant& other) const {
+    return std::pair(time, receiver) < std::pair(other.time, other.receiver);
+  }
 };
 
 /// Everything that one core did in a run.

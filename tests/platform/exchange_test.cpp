@@ -41,10 +41,10 @@ Measurement scatter(Engine engine, const SystemSpec& system, const std::vector<C
 }
 
 /// The cycles that `kBlock` more bytes from each sender take.
-double cost_of_block(Engine engine, const SystemSpec& system, const std::vector<Count>& senders,
+Cycles cost_of_block(Engine engine, const SystemSpec& system, const std::vector<Count>& senders,
                      const std::vector<Count>& receivers) {
-  return real(scatter(engine, system, senders, receivers, 2 * kBlock).total_cycles() -
-              scatter(engine, system, senders, receivers, kBlock).total_cycles());
+  return scatter(engine, system, senders, receivers, 2 * kBlock).total_cycles() -
+         scatter(engine, system, senders, receivers, kBlock).total_cycles();
 }
 
 TEST_CASE("the way from core to core passes two ports") {
@@ -54,7 +54,7 @@ TEST_CASE("the way from core to core passes two ports") {
         .total_cycles();
   };
   // The ways from and to the host pass one each.
-  CHECK(cycles("150ns") - cycles("50ns") == 4 * 100);
+  CHECK(cycles("150ns") - cycles("50ns") == Cycles{4} * 100);
 }
 
 TEST_CASE("cores exchange at their ports' bandwidth, whatever the link's packets are") {
@@ -108,7 +108,7 @@ TEST_CASE("a multicast leaves its sender once, and crosses each link once") {
     CHECK(measured.chips[chip].exchange_bytes == (chip == 2 ? 2 * kBlock : 0));
   }
   CHECK(measured.cores[5].busiest_port.queue == Queue::Receive);
-  CHECK(measured.cores[5].busiest_port.busy_cycles == kBlock / 32);
+  CHECK(measured.cores[5].busiest_port.busy_cycles == real(kBlock) / 32);
 }
 
 TEST_CASE("several cores together fill a link that is quicker than a port") {
@@ -128,11 +128,11 @@ TEST_CASE("an all-gather over two chips gets through one link credit") {
   const SystemSpec system = plain_system(2, 8, {"link.credits=1"});
   const Measurement measured =
       scatter(each_engine(), system, first_cores(16), first_cores(16), 1'000);
-  CHECK(measured.chips[0].to_next.payload_bytes == 8 * 1'000);
-  CHECK(measured.chips[0].from_next.payload_bytes == 8 * 1'000);
-  CHECK(measured.chips[1].exchange_bytes == 8 * 8 * 1'000);
+  CHECK(measured.chips[0].to_next.payload_bytes == 8'000);
+  CHECK(measured.chips[0].from_next.payload_bytes == 8'000);
+  CHECK(measured.chips[1].exchange_bytes == 64'000);
   // Each way, 32 packets and 64 grants take a round trip each.
-  CHECK(measured.total_cycles() > (32 + 64) * 200);
+  CHECK(measured.total_cycles() > Cycles{32 + 64} * 200);
 }
 
 TEST_CASE("a shared load reads DRAM once") {
@@ -192,6 +192,20 @@ TEST_CASE("a layer on the host answers a core of another chip, and holds up no o
   const Cycles with_task = simulate(Engine::Fast, system, job, {}).total_cycles();
   job.host_tasks[0].cycles = 0;
   CHECK(with_task - simulate(Engine::Fast, system, job, {}).total_cycles() == 7'000);
+}
+
+TEST_CASE("a waveform is of the chosen core, or else of its chip's first that works") {
+  Traffic traffic(plain_system(2, 3));
+  traffic.output(traffic.send(traffic.compute(traffic.input(4, 8), 9), 5));
+  const TempDir folder;
+  const auto waveform_size = [&](std::optional<Count> core) {
+    const std::filesystem::path file = folder.write("core.fst", "");
+    traffic.run(Engine::Rtl, 1, 1, {.waves = WaveRequest{.file = file, .chip = 1, .core = core}});
+    return std::filesystem::file_size(file);
+  };
+  CHECK(waveform_size(std::nullopt) == waveform_size(1));
+  CHECK(waveform_size(1) > waveform_size(2));
+  CHECK(waveform_size(2) > 0);
 }
 
 TEST_CASE("a deadlock among 1,216 cores is told in a few lines that lead to its cause") {

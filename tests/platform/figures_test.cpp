@@ -60,9 +60,9 @@ TEST_CASE("the interval is over whole rounds, and no less than the busiest resou
                        .replicas = 2,
                        .chips = {{.inferences = 4}, {.inferences = 3}},
                        .cores = std::vector<CoreMeasurement>(4)};
-  CHECK(interval_cycles(measured) == (240 - 100) / 4);
+  CHECK(interval_cycles(measured) == (240 - 100) / 4.0);
   measured.cores[3].counters.vector_busy = 300;
-  CHECK(interval_cycles(measured) == 300 / 3 / 2);
+  CHECK(interval_cycles(measured) == 300.0 / 3 / 2);
 }
 
 TEST_CASE("weights load through one host link, and through each core's own port") {
