@@ -10,6 +10,7 @@ target_compile_options(chiplane_reference PRIVATE -O3 -fwrapv)
 chiplane_library(compiler chiplane_config chiplane_model)
 chiplane_library(plan chiplane_config chiplane_model)
 chiplane_library(verifier chiplane_spec)
+target_compile_options(chiplane_verifier PRIVATE -O3)
 chiplane_library(runtime chiplane_compiler chiplane_verifier chiplane_plan chiplane_reference chiplane_platform)
 chiplane_library(report chiplane_plan)
 

@@ -25,7 +25,9 @@ Retired Ledger::add(const Access& access, Queue queue, std::int32_t count) {
     if (next->first > access.bytes.end) {
       next = stretches_.emplace_hint(next, access.bytes.end, users);
     }
-    raise_to(all.touched, users.touched);
+    if (access.writes) {
+      raise_to(all.touched, users.touched);
+    }
     raise_to(all.written, users.written);
     users.touched[queue] = count;
   }

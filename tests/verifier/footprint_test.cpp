@@ -1,0 +1,105 @@
+// Random encodings, with all that the compiler does not emit, against lists of their bytes.
+
+#include "verifier/footprint.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "runtime/random_case.hpp"
+#include "verifier/bench.hpp"
+#include "verifier/plain_checker.hpp"
+
+namespace chiplane {
+namespace {
+
+class RandomCode {
+ public:
+  explicit RandomCode(std::uint64_t seed) : random_(seed) {}
+
+  isa::Matrix matrix() {
+    return with_loops(isa::Matrix{.run = word(1, 6),
+                                  .groups = axis(),
+                                  .weights = word(0, 99),
+                                  .weight_pitch = word(1, 20),
+                                  .weight_block_step = word(0, 30),
+                                  .records = word(0, 99),
+                                  .hold = word(0, 1),
+                                  .raw = word(0, 1) * word(1, 50)});
+  }
+
+  isa::Vector vector(isa::Word last_op) {
+    return with_loops(isa::Vector{
+        .op = word(0, last_op), .second_address = word(400, 500), .constants = word(0, 99)});
+  }
+
+  isa::Word word(Count low, Count high) {
+    return static_cast<isa::Word>(random_.between(low, high));
+  }
+
+ private:
+  isa::Axis axis() { return {word(1, 3), word(-5, 30), word(-5, 30)}; }
+
+  template <class Encoding>
+  Encoding with_loops(Encoding code) {
+    code.positions = {axis(), axis(), axis()};
+    code.taps_y = {word(1, 3), word(0, 30)};
+    code.taps_x = {word(1, 4), word(0, 9)};
+    code.source = {word(400, 500), word(-40, 10), word(1, 100), word(-20, 10), word(1, 60)};
+    if (word(0, 1) == 1) {
+      code.source.ring_end = word(400, 600);
+      code.source.ring_size = word(1, 300);
+    }
+    code.channels = word(1, 16);
+    code.target = word(2000, 2100);
+    return code;
+  }
+
+  RandomCase random_;
+};
+
+TEST_CASE_METHOD(Bench, "a footprint runs from the first byte of each operand to its last") {
+  using Spans = std::vector<std::tuple<Bytes, Bytes, bool>>;
+  RandomCode random(2);
+  Program& program = job.programs[0];
+  const verifier::Core core{job, system.chip, 0, program};
+  for (Count index = 0; index < 500; ++index) {
+    program.matrix.push_back({{}, random.matrix()});
+    program.vector.push_back({{}, random.vector(isa::kVectorLookup)});
+    for (const Queue queue : {Queue::Matrix, Queue::Vector}) {
+      Spans expected;
+      for (const auto& [bytes, writes] :
+           plain::operands_of(program, queue, index, system.chip.array.cols)) {
+        expected.emplace_back(bytes.front(), bytes.back() + 1, writes);
+      }
+      Spans found;
+      for (const verifier::Access& access : verifier::footprint_of(core.at(queue, index))) {
+        found.emplace_back(access.bytes.first, access.bytes.end, access.writes);
+      }
+      CAPTURE(index, name_of(queue));
+      REQUIRE(found == expected);
+    }
+  }
+}
+
+TEST_CASE_METHOD(Bench, "a window needs exactly the bytes that it reads to have been written") {
+  RandomCode random(3);
+  Program& program = job.programs[0];
+  for (int round = 0; round < 300; ++round) {
+    program = {.vector = {{{}, random.vector(isa::kVectorMax)}}};
+    std::vector<Bytes> read;
+    for (const auto& [bytes, writes] : plain::operands_of(program, Queue::Vector, 0, 1)) {
+      read.insert(read.end(), writes ? bytes.end() : bytes.begin(), bytes.end());
+    }
+    for (const Bytes address : read) {
+      program.resident.push_back({address, 1});
+    }
+    REQUIRE(verdict() == kAccepted);
+    if (!read.empty()) {
+      const Bytes lost = read[random.word(0, std::ssize(read) - 1)];
+      std::erase_if(program.resident, [&](const Region& byte) { return byte.address == lost; });
+      REQUIRE_THAT(verdict(), Catch::Contains("reads SRAM bytes " + std::to_string(lost) + " to"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace chiplane
