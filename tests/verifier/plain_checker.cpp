@@ -36,7 +36,9 @@ struct Lister {
   }
 
   void add_window(const auto& code, Bytes address, Count run, const isa::Axis& groups) {
-    const auto& [image, py, px] = code.positions;
+    const isa::Axis& image = code.positions.image;
+    const isa::Axis& py = code.positions.y;
+    const isa::Axis& px = code.positions.x;
     const isa::Source& source = code.source;
     std::array<Addresses, 2> parts;
     for_all<7>(

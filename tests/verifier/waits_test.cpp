@@ -1,5 +1,7 @@
 // Hand-built jobs in which a wait would never be answered.
 
+#include <numeric>
+
 #include <catch2/catch.hpp>
 
 #include "verifier/bench.hpp"
@@ -130,6 +132,32 @@ TEST_CASE_METHOD(Bench, "the loads of a group must match") {
     last[1].waits[Load] = job.programs[1].transfers[Load][1].waits[Load] = 1;
     CHECK_THAT(verdict(), Contains("never ends"));
   }
+}
+
+TEST_CASE_METHOD(Bench, "one fault is found among the all-gathers of 1,216 cores") {
+  constexpr Count kCores = 1216;
+  constexpr Count kTogether = 32;
+  system.chip.cores = kCores;
+  system.chip.sram.size = kCores * 8 * kKiB;
+  job.programs.resize(kCores);
+  for (Count first = 0; first < kCores; first += kTogether) {
+    const auto group = std::make_shared<std::vector<Count>>(kTogether);
+    std::iota(group->begin(), group->end(), first);
+    for (const Count core : *group) {
+      for (Count round = 0; round < 5; ++round) {
+        add_apart(core, Load).group = group;
+        add_apart(core, Send, first).group = group;
+        for (const Count sender : *group) {
+          Transfer& receive = add(core, Receive, 4096 + 2 * (sender - first), 16, sender);
+          receive.run = 2;
+          receive.pitch = 2 * kTogether;
+        }
+      }
+    }
+  }
+  REQUIRE(verdict() == kAccepted);
+  job.programs.back().transfers[Receive].back().address -= 1;
+  CHECK_THAT(verdict(), Contains("core 1215's receive instruction 159"));
 }
 
 TEST_CASE_METHOD(Bench, "a host layer answers once all its input has been sent") {
