@@ -3,23 +3,25 @@
 #include "compiler/encode.hpp"
 #include "compiler/input_stacking.hpp"
 #include "compiler/weight_image.hpp"
+#include "compiler/weight_places.hpp"
 
 namespace chiplane {
 namespace {
 
-CoreImage image_of(const Model& model, const Parameters& parameters, const Graph& graph,
-                   const ChipPlan& plan, const ArraySpec& array) {
-  CoreImage image;
-  for (std::size_t index = graph.first_kernel[plan.stage.first];
-       const KernelPlan& placed : plan.kernels) {
-    const Kernel& kernel = graph.kernels[index++];
-    if (kernel.has_records()) {
-      (placed.weights.tier == Tier::Dram ? image.dram : image.sram)
-          .push_back({placed.weights.address,
-                      weight_image(model, parameters[kernel.layer], kernel, placed.tile, array)});
+std::vector<CoreImage> images_of(const Model& model, const Parameters& parameters, const Plan& plan,
+                                 const SystemSpec& system) {
+  std::vector<CoreImage> images(system.chips * system.chip.cores);
+  const Count replica_cores = system.chips / plan.layout.replicas * system.chip.cores;
+  for_each_weight_place(plan, system.chip, [&](const WeightPlace& place) {
+    const Segment segment{place.home.address,
+                          weight_image(model, parameters[place.kernel.layer], place.kernel,
+                                       place.tile, system.chip.array)};
+    for (Count replica = 0; replica < plan.layout.replicas; ++replica) {
+      CoreImage& image = images[replica * replica_cores + place.core];
+      (place.home.tier == Tier::Dram ? image.dram : image.sram).push_back(segment);
     }
-  }
-  return image;
+  });
+  return images;
 }
 
 /// The host keeps each input's batch together, while `samples` has each sample's inputs together.
@@ -52,13 +54,11 @@ void add_data(Job& job, const Model& model, const Parameters& parameters, const 
     }
   };
   JobData& data = job.data;
-  for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
-    quantise_all(job.programs[chip].matrix);
-    quantise_all(job.programs[chip].vector);
-    data.cores.push_back(
-        image_of(model, parameters, plan.graph, plan.chips[chip], system.chip.array));
+  for (Program& program : job.programs) {
+    quantise_all(program.matrix);
+    quantise_all(program.vector);
   }
-  data.cores.resize(job.programs.size());
+  data.cores = images_of(model, parameters, plan, system);
   for (const ByteString& input : inputs) {
     append_inputs(data.inputs, model, input, plan.graph, parameters[kInput].zero);
   }

@@ -140,4 +140,13 @@ double bank_overlap(const Range& range, const Range& other, Bytes bank_bytes) {
   return end <= first ? 0 : real(end - first) / real(range.count);
 }
 
+double same_bank_chance(const Range& a, const Range& b, Bytes bank_bytes) {
+  double pairs = 0;
+  for (Range bank{std::max(a.first, b.first) / bank_bytes * bank_bytes, bank_bytes};
+       bank.first < std::min(a.end(), b.end()); bank.first += bank_bytes) {
+    pairs += real(intersection(a, bank).count) * real(intersection(b, bank).count);
+  }
+  return pairs == 0 ? 0 : pairs / real(a.count) / real(b.count);
+}
+
 }  // namespace chiplane

@@ -32,4 +32,7 @@ Bytes extent(const std::vector<Allocation>& allocations, const Addresses& addres
 /// The share of the bytes of `range` that lie in a bank that `other` touches.
 double bank_overlap(const Range& range, const Range& other, Bytes bank_bytes);
 
+/// That a byte of `a` and a byte of `b`, drawn at random, lie in one bank.
+double same_bank_chance(const Range& a, const Range& b, Bytes bank_bytes);
+
 }  // namespace chiplane

@@ -13,6 +13,21 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
+/// Empty if `end` is not past `first`.
+inline Range between(Count first, Count end) { return {first, std::max<Count>(0, end - first)}; }
+
+inline Range intersection(const Range& a, const Range& b) {
+  return between(std::max(a.first, b.first), std::min(a.end(), b.end()));
+}
+
+/// The least range that covers both.
+inline Range hull(const Range& a, const Range& b) {
+  if (a.count == 0 || b.count == 0) {
+    return a.count == 0 ? b : a;
+  }
+  return between(std::min(a.first, b.first), std::max(a.end(), b.end()));
+}
+
 /// A part of a tensor. Stored densely, channels are its fastest axis.
 struct Box {
   Range images;

@@ -1,67 +1,99 @@
 #include "compiler/emit.hpp"
 
-#include "compiler/emit_chip.hpp"
-#include "compiler/program_builder.hpp"
+#include "compiler/emit_stage.hpp"
 #include "compiler/program_length.hpp"
+#include "compiler/weight_places.hpp"
 
 namespace chiplane {
 namespace {
 
-std::vector<LayerId> in_order_of_departure(const ChipPlan& chip) {
-  std::vector<LayerId> ids;
-  for (const auto& [id, home] : chip.tensors) {
-    ids.push_back(id);
+void emit_first_replica(Job& job, const Model& model, const Plan& plan, const HostMap& host,
+                        const SystemSpec& system) {
+  const std::vector<StagePlan>& stages = plan.pipeline.stages;
+  const std::vector<Crossing> all = crossings_of(plan.graph, stages, system);
+  std::vector<StageCrossings> crossings(stages.size());
+  for (const Crossing& crossing : all) {
+    crossings[crossing.from].departures.push_back(&crossing);
+    crossings[crossing.to].arrivals.push_back(&crossing);
   }
-  std::stable_partition(ids.begin(), ids.end(),
-                        [&](LayerId id) { return !chip.deferred.contains(id); });
-  return ids;
+
+  const std::vector<Bytes> bases = dram_bases(plan.pipeline, system.chip);
+  std::vector<Count> instructions(system.chips);
+  for (std::size_t index = 0; index < stages.size(); ++index) {
+    const StagePlan& stage = stages[index];
+    try {
+      Count core = stage.stage().cores.first;
+      for (Program& program : emit_stage(model, {plan.graph, stage, host, system, bases[index]},
+                                         crossings[index], instructions)) {
+        program.dram_extent = bases[index] + dram_extent(stage, system.chip);
+        job.programs[core++] = std::move(program);
+      }
+    } catch (const ProgramTooLong&) {
+      refuse_length(model, stage, system);
+    }
+  }
 }
 
-/// A tensor goes from each chip that holds it to the next that does, so it crosses a link once
-/// however many layers read it. Each chip gets the network's inputs from the host.
-std::vector<Crossings> route(const Plan& plan) {
-  const Count chips = std::ssize(plan.chips);
-  std::vector<Crossings> crossings(chips);
-  for (Count chip = 0; chip < chips; ++chip) {
-    for (const LayerId id : in_order_of_departure(plan.chips[chip])) {
-      for (Count next = chip + 1; !plan.graph.tensors[id].is_input && next < chips; ++next) {
-        if (plan.chips[next].tensors.contains(id)) {
-          crossings[chip].departures[id] = next;
-          crossings[next].arrivals.push_back({id, chip});
-          break;
+void note_weights(Job& job, const Plan& plan, const ChipSpec& chip) {
+  for_each_weight_place(plan, chip, [&](const WeightPlace& place) {
+    Program& program = job.programs[place.core];
+    const Bytes bytes = weight_bytes(place.kernel, chip.array);
+    (place.home.tier == Tier::Dram ? program.dram_preload : program.sram_preload) += bytes;
+    if (place.home.tier == Tier::Sram) {
+      program.resident.push_back({place.home.address, bytes});
+    }
+  });
+}
+
+/// The same program, `shift` cores further on.
+Program shifted(Program program, Count shift,
+                std::map<const void*, std::shared_ptr<const std::vector<Count>>>& groups) {
+  for (const Queue queue : kQueues) {
+    for (Transfer& transfer : program.transfers[queue]) {
+      transfer.peer += transfer.peer == kHost ? 0 : shift;
+      if (transfer.group) {
+        auto& group = groups[transfer.group.get()];
+        if (!group) {
+          std::vector<Count> cores = *transfer.group;
+          std::ranges::for_each(cores, [&](Count& core) { core += shift; });
+          group = std::make_shared<const std::vector<Count>>(std::move(cores));
         }
+        transfer.group = group;
       }
     }
   }
-  return crossings;
+  return program;
+}
+
+void replicate(Job& job, Count replicas, const SystemSpec& system) {
+  const Count cores = system.chips / replicas * system.chip.cores;
+  for (Count replica = 0; replica < replicas; ++replica) {
+    std::map<const void*, std::shared_ptr<const std::vector<Count>>> groups;
+    for (Count core = 0; core < cores; ++core) {
+      Program& program = job.programs[replica * cores + core];
+      if (replica > 0) {
+        program = shifted(job.programs[core], replica * cores, groups);
+      }
+      program.replica = replica;
+      program.replicas = replicas;
+    }
+  }
 }
 
 }  // namespace
 
 Job emit(const Model& model, const Plan& plan, const SystemSpec& system, Count inferences) {
-  for (const ChipPlan& chip : plan.chips) {
-    if (program_length(plan.graph, chip, system).least > kMostInstructions) {
-      refuse_length(model, plan.graph, chip, system);
-    }
-  }
-
+  check_length(model, plan, system);
   const HostMap host = map_host(model, plan.graph, system.chip.clock, inferences);
-  Job job{.programs = std::vector<Program>(system.chips),
+  Job job{.programs = std::vector<Program>(system.chips * system.chip.cores),
           .host = host.layout,
           .host_tasks = host.tasks};
   for (const Layer& layer : model.layers) {
     job.layer_names.push_back(layer.name);
   }
-
-  const std::vector<Crossings> crossings = route(plan);
-  for (std::size_t chip = 0; chip < plan.chips.size(); ++chip) {
-    try {
-      job.programs[chip] =
-          emit_chip(model, plan.graph, plan.chips[chip], crossings[chip], host, system);
-    } catch (const ProgramTooLong&) {
-      refuse_length(model, plan.graph, plan.chips[chip], system);
-    }
-  }
+  emit_first_replica(job, model, plan, host, system);
+  note_weights(job, plan, system.chip);
+  replicate(job, plan.layout.replicas, system);
   return job;
 }
 

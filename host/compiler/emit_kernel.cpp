@@ -13,9 +13,10 @@ class KernelEmitter {
         kernel_(placed.kernel),
         plan_(placed.plan),
         array_(array),
-        largest_(largest_piece(kernel_, plan_.tile, array)),
+        largest_(largest_piece(kernel_, clipped(plan_.tile, kernel_), array)),
         weights_(weights),
-        builder_(builder) {}
+        builder_(builder),
+        operands_{.ring = placed.input_ring} {}
 
   void emit(const Piece& piece) {
     // Weights go first, since they need not wait for the layer before.
@@ -30,7 +31,7 @@ class KernelEmitter {
     find_output(piece);
     compute(piece);
     if (plan_.staged.output != Tier::Sram && !piece.holds && !kernel_.provisional) {
-      builder_.put(kernel_.layer, operands_.out.address, placed_.output,
+      builder_.put(kernel_.layer, {operands_.out.address}, placed_.output,
                    kernel_.output_at(0).region_of(piece.out));
     }
     previous_ = piece;
@@ -38,11 +39,10 @@ class KernelEmitter {
 
  private:
   void find_weights(const Range& slice) {
-    operands_.weights = plan_.weights.address + slice.first;
+    operands_.weights = placed_.weights.address + slice.first;
     if (plan_.staged.weights != Tier::Sram && slice.count > 0) {
-      operands_.weights = weights_.take(plan_.weight_ring, largest_.slice.weights.count);
-      builder_.fetch(kernel_.layer, operands_.weights,
-                     {.is_dram = true, .address = plan_.weights.address},
+      operands_.weights = weights_.take(placed_.weight_ring, largest_.slice.weights.count);
+      builder_.fetch(kernel_.layer, {operands_.weights}, placed_.weights,
                      {slice.first, slice.count});
     }
   }
@@ -54,7 +54,7 @@ class KernelEmitter {
     if (plan_.staged.inputs.at(n) != Tier::Sram) {
       buffer = {inputs_.at(n).take(plan_.input_rings.at(n), largest_.input(n).bytes()),
                 piece.input(n)};
-      builder_.fetch(kernel_.layer, buffer.address, home, Buffer{0, whole}.region_of(buffer.box),
+      builder_.fetch(kernel_.layer, {buffer.address}, home, Buffer{0, whole}.region_of(buffer.box),
                      {0, needs_all(piece, n) ? whole.bytes() : 0});
     }
   }
@@ -80,6 +80,11 @@ class KernelEmitter {
     for (std::size_t n = 0; n < kernel_.inputs.size(); ++n) {
       const Buffer& in = operands_.in.at(n);
       accesses.at(n) = {in.span_of(needs_all(piece, n) ? in.box : piece.input(n))};
+    }
+    if (const Range& ring = operands_.ring; ring.count > 0) {  // a window has one input
+      const Range span = accesses[0].bytes;
+      accesses[0] = {intersection(span, ring)};
+      accesses[1] = {intersection({span.first - ring.count, span.count}, ring)};
     }
     accesses[2] = {{operands_.weights, piece.slice.weights.count}};
     if (!piece.holds) {
@@ -107,6 +112,7 @@ class KernelEmitter {
                                          placed_.number,
                                          operands_.out.address,
                                          elements,
+                                         placed_.patch,
                                          stand_in_bytes(piece)},
                        touched);
     };

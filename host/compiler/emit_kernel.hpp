@@ -1,18 +1,22 @@
 #pragma once
 
-#include "compiler/plan.hpp"
 #include "compiler/program_builder.hpp"
 #include "compiler/ring.hpp"
+#include "compiler/stage_plan.hpp"
 
 namespace chiplane {
 
-/// A kernel, and where its tensors lie. For one in SRAM only the address counts.
+/// A part of a kernel, and where its operands begin. For one in SRAM only the address counts.
 struct PlacedKernel {
   const Kernel& kernel;
   std::size_t number;  // in the graph
   const KernelPlan& plan;
   std::array<FarEnd, 2> inputs;
   FarEnd output;
+  Region patch;  // where its output lies in the layer's
+  FarEnd weights;
+  Range weight_ring;
+  Range input_ring{0, 0};  // if its window wraps round one
 };
 
 /// Adds the instructions of every piece, with the transfers that stage its operands. `weights` goes

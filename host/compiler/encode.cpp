@@ -59,7 +59,9 @@ void encode_loops(Encoding& instruction, const Kernel& kernel, const Piece& piec
       .y_limit = word(in.image_bytes()),
       .x_origin = word((left - in.cols.first) * in.pixel_bytes() + piece.in.channels.first -
                        in.channels.first),
-      .x_limit = word(in.row_bytes())};
+      .x_limit = word(in.row_bytes()),
+      .ring_end = word(operands.ring.end()),
+      .ring_size = word(operands.ring.count)};
   instruction.target = word(
       operands.out.address_of({piece.out.images, {rows.first}, {cols.first}, piece.out.channels}));
   instruction.channels = word(piece.slice.channels.count);

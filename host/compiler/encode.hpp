@@ -12,6 +12,7 @@ struct Operands {
   std::array<Buffer, 2> in;
   Bytes weights = 0;
   Buffer out;
+  Range ring{0, 0};  // round which the first input wraps
 };
 
 /// The loops and addresses, which are all that timing depends on. Throws `InputError` if an offset

@@ -35,7 +35,9 @@ void Hazards::record(const Access& access, Queue queue, Waits& waits) {
     if (++stretch; stretch->first > bytes.end()) {
       stretch = stretches_.emplace_hint(stretch, bytes.end(), users);
     }
-    wait_for(users, access, queue, {}, waits);
+    if (!access.writes || access.weave == 0 || access.weave != users.weave) {
+      wait_for(users, access, queue, {}, waits);
+    }
     is_early = is_early || users.written == 0;
     users.touched[queue] = counts_[queue];
   }
@@ -44,7 +46,7 @@ void Hazards::record(const Access& access, Queue queue, Waits& waits) {
     early_.push_back({access, queue, counts_[queue]});
   }
   if (access.writes) {
-    first->second = {queue, counts_[queue]};
+    first->second = {queue, counts_[queue], access.weave};
     first->second.touched[queue] = counts_[queue];
     stretches_.erase(std::next(first), stretch);
   }

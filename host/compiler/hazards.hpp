@@ -17,6 +17,8 @@ struct Access {
 
   Range bytes{0, 0};
   bool writes = false;
+  /// Writes with the same weave, unless it is zero, interleave without sharing a byte.
+  std::size_t weave = 0;
 };
 
 /// Those of one instruction. Empty ones are skipped.
@@ -42,6 +44,7 @@ class Hazards {
   struct Users {
     Queue writer = Queue::Matrix;
     std::int32_t written = 0;
+    std::size_t weave = 0;
     PerQueue<std::int32_t> touched;
   };
   using Stretches = std::pmr::map<Bytes, Users>;  // by first address

@@ -24,8 +24,8 @@ HostMap map_host(const Model& model, const Graph& graph, Frequency clock, Count 
   HostMap map{.layout = {.inferences = inferences}, .tasks = host_tasks(model, clock)};
   HostLayout& layout = map.layout;
   for (const GraphTensor& tensor : graph.tensors) {
-    layout.input_bytes += tensor.is_input ? tensor.bytes : 0;
-    layout.output_bytes += tensor.is_output ? tensor.bytes : 0;
+    layout.input_bytes += tensor.is_input ? tensor.bytes() : 0;
+    layout.output_bytes += tensor.is_output ? tensor.bytes() : 0;
   }
   for (const HostTask& task : map.tasks) {
     layout.scratch_bytes += task.input_bytes + task.output_bytes;
@@ -40,7 +40,7 @@ HostMap map_host(const Model& model, const Graph& graph, Frequency clock, Count 
     if (tensor.is_input || tensor.is_output) {
       FarEnd& next = tensor.is_input ? input : output;
       map.tensors[id] = next;
-      next.address += tensor.bytes;
+      next.address += tensor.bytes();
     }
     if (model.layers[id].op == Op::Host) {
       const Bytes address = layout.scratch_address() + map.tasks[map.scratch.size()].offset;

@@ -25,7 +25,7 @@ bool stacking_pays(const Model& model, const SystemSpec& system) {
   const Seconds sending{real(kernel.y * in.width * in.channels) /
                         system.host_link.bandwidth().bytes_per_second};
   return 4 * stacked_tiles <= 3 * plain_tiles &&
-         to_cycles(sending, system.chip.clock) < plain_cycles;
+         to_cycles(sending, system.chip.clock) * system.chip.cores < plain_cycles;
 }
 
 Kernel with_stacked_input(Kernel kernel) {

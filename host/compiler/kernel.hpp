@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "compiler/sweep.hpp"
 #include "model/model.hpp"
@@ -32,7 +33,8 @@ struct Kernel {
   Count first_in_channel = 0;
   Box second;  // the other input
   Box out;
-  Range out_channels;  // those of `out` that it writes
+  Range out_channels;      // those of `out` that it writes
+  Count first_filter = 0;  // the layer's channel that the first of `out` is
   /// Where `out` lies in the layer's tensor, if it is not the whole of it.
   Bytes out_offset = 0;
   std::optional<Pitches> out_pitches;
@@ -61,12 +63,30 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 };
 
+/// How finely a layer's output can be divided among bands and cores.
+struct Grain {
+  /// What some rows of the output need of the input.
+  enum class Rows { All, Same, UnderWindow };
+
+  Rows needs = Rows::All;
+  Count rows = 1;      // a part has a multiple of these
+  Count channels = 1;  // likewise, unless it is the last
+  /// Whether some channels of the output need only their share of the input's.
+  bool narrows_inputs = false;
+};
+
 struct GraphTensor {
-  Bytes bytes = 0;
+  Count rows = 1;  // of all its images
+  Count cols = 1;
+  Count channels = 1;
   LayerId first_reader = 0;  // the tensor's own layer if nothing reads it
   LayerId last_reader = 0;
   bool is_input = false;
   bool is_output = false;
+  Grain grain;
+
+  Bytes row_bytes() const { return cols * channels; }
+  Bytes bytes() const { return rows * row_bytes(); }
 };
 
 /// A model as the hardware runs it. Tensors keep the ids of the layers that produce them.
@@ -81,8 +101,15 @@ struct Graph {
   bool stacks_input = false;
 
   LayerId layers() const { return tensors.size(); }
+  std::span<const Kernel> kernels_of(LayerId id) const {
+    return {kernels.data() + first_kernel[id], kernels.data() + first_kernel[id + 1]};
+  }
+  std::size_t number_of(const Kernel& kernel) const { return &kernel - kernels.data(); }
   bool on_array(LayerId id) const {
     return !tensors[id].is_input && kernels[first_kernel[id]].on_array();
+  }
+  bool runs_on_host(LayerId id) const {
+    return !tensors[id].is_input && kernels[first_kernel[id]].kind == Kernel::Kind::Host;
   }
   bool ends_layer(const Kernel& kernel) const {
     return &kernel == &kernels[first_kernel[kernel.layer + 1] - 1];

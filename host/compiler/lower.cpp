@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/grain.hpp"
 #include "compiler/input_stacking.hpp"
 #include "compiler/lowering.hpp"
 #include "config/message.hpp"
@@ -91,7 +92,9 @@ Kernels lower_layer(const Lowering& from) {
 std::vector<GraphTensor> tensors_of(const Model& model) {
   std::vector<GraphTensor> tensors;
   for (LayerId id = kInput; id < model.layers.size(); ++id) {
-    tensors.push_back({model.output_bytes(id), id, id, model.layers[id].op == Op::Input});
+    const Shape& shape = model.layers[id].shape;
+    tensors.push_back({model.batch * shape.planes * shape.height, shape.width, shape.channels, id,
+                       id, model.layers[id].op == Op::Input});
     for (const LayerId input : model.layers[id].inputs) {
       GraphTensor& read = tensors[input];
       read.first_reader = read.first_reader == input ? id : read.first_reader;
@@ -123,7 +126,14 @@ Graph lower(const Model& model, const ChipSpec& chip, bool stack_input) {
 
   if (stack_input) {
     graph.kernels.front() = with_stacked_input(graph.kernels.front());
-    graph.tensors[kInput].bytes = graph.kernels.front().in.bytes();
+    const Box& in = graph.kernels.front().in;
+    GraphTensor& input = graph.tensors[kInput];
+    input.rows = in.images.count * in.rows.count;
+    input.cols = in.cols.count;
+    input.channels = in.channels.count;
+  }
+  for (LayerId id = kInput; id < graph.layers(); ++id) {
+    graph.tensors[id].grain = grain_of(graph, id, chip.array);
   }
   return graph;
 }

@@ -1,34 +1,101 @@
+#include "compiler/moves.hpp"
 #include "compiler/plan.hpp"
 
 namespace chiplane {
+namespace {
 
-Outline outline_of(const Model& model, const Plan& plan, const SystemSpec& system) {
-  Outline outline{.layers = std::vector<LayerOutline>(model.layers.size()),
-                  .chips = std::vector<ChipOutline>(system.chips)};
-  for (Count index = 0; const ChipPlan& placed : plan.chips) {
-    const Stage& stage = placed.stage;
-    if (stage.first < stage.end) {
-      outline.layout.stages.push_back({stage.first, stage.end, {index * system.chip.cores, 1}});
-      outline.stage_cycles.push_back(placed.estimated_cycles);
-    }
-    outline.interval_cycles = std::max(outline.interval_cycles, placed.estimated_cycles);
-    ChipOutline& chip = outline.chips[index++];
-    chip.sram = placed.sram;
-    for (LayerId id = kInput; id < stage.end; ++id) {
-      const GraphTensor& tensor = plan.graph.tensors[id];
-      chip.bytes_to_next += !tensor.is_input && tensor.last_reader >= stage.end ? tensor.bytes : 0;
-      if (stage.has(id) && !tensor.is_input) {
-        const auto kernel = plan.graph.first_kernel[id] - plan.graph.first_kernel[stage.first];
-        const Tier tier = placed.tensors.at(id).tier;
-        outline.layers[id] = {.weights_resident = placed.kernels[kernel].weights.tier == Tier::Sram,
-                              .output = tier == Tier::Sram   ? Keeping::Sram
-                                        : tier == Tier::Dram ? Keeping::Dram
-                                                             : Keeping::Host,
-                              .run = id};
-        chip.layers.push_back(id);
-        chip.macs += model.macs(id);
+Keeping keeping_of(Tier tier) {
+  switch (tier) {
+    case Tier::Sram: return Keeping::Sram;
+    case Tier::Dram: return Keeping::Dram;
+    case Tier::Host: return Keeping::Host;
+    default: return Keeping::Ring;
+  }
+}
+
+void add_layers(Outline& outline, const Model& model, const Graph& graph, const StagePlan& plan,
+                Count cores) {
+  for (const RunPlan& run : plan.runs) {
+    for (LayerId id = run.first; id < run.end; ++id) {
+      const GraphTensor& tensor = graph.tensors[id];
+      if (tensor.is_input) {
+        continue;
+      }
+      const Split& split = plan.holdings.split_of(id);
+      const bool is_fetched = std::ranges::any_of(graph.kernels_of(id), [&](const Kernel& kernel) {
+        return plan.kernel(graph.number_of(kernel)).weights.tier == Tier::Dram;
+      });
+      outline.layers[id] = {!is_fetched, keeping_of(plan.homes[plan.holdings.of(id).first].tier),
+                            split.rows, split.channels, run.first};
+      for (Count member = 0; member < split.members(); ++member) {
+        ChipOutline& chip = outline.chips[(plan.stage().cores.first + member) / cores];
+        if (chip.layers.empty() || chip.layers.back() != id) {
+          chip.layers.push_back(id);
+        }
+        chip.macs += split.members() == 1 ? model.macs(id)
+                                          : model.macs(id) / tensor.bytes() *
+                                                share_of(tensor, split, member).bytes(tensor);
       }
     }
+  }
+}
+
+/// The members that have any work reserve the same SRAM. The fullest of a chip names the layer.
+void add_sram(Outline& outline, const StagePlan& plan, Count cores, std::vector<Bytes>& fullest) {
+  for (Count member = 0; member < plan.holdings.members(); ++member) {
+    if (std::ranges::all_of(plan.holdings.all,
+                            [&](const Holding& holding) { return holding.held[member].empty(); })) {
+      continue;
+    }
+    const Count chip = (plan.stage().cores.first + member) / cores;
+    SramUse& use = outline.chips[chip].sram;
+    use.weights += plan.peak.weights;
+    use.activations += plan.peak.activations;
+    use.buffers += plan.peak.buffers;
+    if (plan.peak.total() > fullest[chip]) {
+      fullest[chip] = plan.peak.total();
+      use.layer = plan.peak.layer;
+    }
+  }
+}
+
+/// A multicast crosses each link on its way once.
+void add_traffic(Outline& outline, const Moves& moves, Count cores) {
+  for (const Move& move : moves) {
+    for (Count chip = move.sender / cores; chip < move.receivers->back() / cores; ++chip) {
+      outline.chips[chip].bytes_to_next += move.parcel.bytes();
+    }
+    for (Count chip = move.sender / cores; chip > move.receivers->front() / cores; --chip) {
+      outline.chips[chip].bytes_to_previous += move.parcel.bytes();
+    }
+  }
+}
+
+}  // namespace
+
+Outline outline_of(const Model& model, const Plan& plan, const SystemSpec& system) {
+  const Count cores = system.chip.cores;
+  Outline outline{.layout = plan.layout,
+                  .layers = std::vector<LayerOutline>(model.layers.size()),
+                  .chips = std::vector<ChipOutline>(system.chips),
+                  .stage_cycles = plan.pipeline.stage_cycles,
+                  .interval_cycles = plan.pipeline.interval};
+  std::vector<Bytes> fullest(system.chips);
+  for (const StagePlan& stage : plan.pipeline.stages) {
+    add_layers(outline, model, plan.graph, stage, cores);
+    add_sram(outline, stage, cores, fullest);
+    for (std::size_t holding = 0; stage.holdings.members() > cores && holding < stage.homes.size();
+         ++holding) {
+      add_traffic(outline, moves_within(plan.graph, stage, holding, system), cores);
+    }
+  }
+  for (const Crossing& crossing : crossings_of(plan.graph, plan.pipeline.stages, system)) {
+    add_traffic(outline, crossing.moves, cores);
+  }
+
+  const Count each = system.chips / plan.layout.replicas;
+  for (Count chip = each; chip < each * plan.layout.replicas; ++chip) {
+    outline.chips[chip] = outline.chips[chip - each];
   }
   return outline;
 }

@@ -1,18 +1,41 @@
 #pragma once
 
-#include "compiler/plan.hpp"
+#include <functional>
+#include <limits>
+#include <span>
+
+#include "model/model.hpp"
+#include "spec/system.hpp"
 
 namespace chiplane {
 
-enum class Balance { Time, Memory };
+inline constexpr double kUnfit = std::numeric_limits<double>::infinity();
 
-/// Cuts the layers into at most one stage a chip, so that the slowest or the fullest stage is as
-/// small as can be. A cut costs every tensor that is live across it. Chips that would not help
-/// get no stage.
-std::vector<Stage> balance_stages(const Graph& graph, const SystemSpec& system, Balance balance);
+/// The layers [first, end), on so many chips or cores.
+struct Portion {
+  LayerId first = 0;
+  LayerId end = 0;
+  Count units = 1;
 
-/// The stages between the user's cuts. Throws `InputError` if those name no such stages.
-std::vector<Stage> pinned_stages(const Model& model, const std::vector<std::string>& cuts,
-                                 const SystemSpec& system);
+  bool operator==(const Portion&) const = default;
+};
+
+/// Layers to be cut into a pipeline over a row of units.
+struct Pipelining {
+  /// Where portions may begin and end, rising. The first and the last bound the layers.
+  std::vector<LayerId> points;
+  Count units = 1;
+  std::vector<Count> sizes{1};  // of units that may share a portion
+  Objective objective = Objective::Interval;
+  /// Whether a unit that does not shorten the interval is still used to shorten the latency.
+  bool uses_spare_units = false;
+  /// The cost on `size` units of the layers from each of `firsts` to `end`, or `kUnfit`.
+  std::function<std::vector<double>(std::span<const LayerId> firsts, LayerId end, Count size)>
+      costs;
+};
+
+/// The portions whose largest cost is least, and of those the ones whose sum is least; for the
+/// latency, only the latter. It is exact. None if every way has a portion that does not fit.
+std::vector<Portion> partition(const Pipelining& problem);
 
 }  // namespace chiplane

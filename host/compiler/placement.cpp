@@ -1,114 +1,183 @@
 #include "compiler/placement.hpp"
 
-#include "compiler/placer.hpp"
+#include "compiler/doorways.hpp"
+#include "compiler/policies.hpp"
+#include "compiler/sram_map.hpp"
 
 namespace chiplane {
 namespace {
 
-std::vector<Policy> policies_for(const ChipSpec& chip, const StageTensors& tensors) {
-  std::vector bufferings{Buffering::Dedicated, Buffering::Shared};
-  if (tensors.has_late_input()) {
-    bufferings.push_back(Buffering::Staggered);
-  }
-  std::vector<Policy> policies;
-  policies.reserve(bufferings.size());
-  for (const Buffering buffering : bufferings) {
-    policies.push_back({.buffering = buffering});
-  }
-  const Bytes sram = chip.core_sram();
-  for (Bytes staging = sram; chip.dram && staging >= std::max(kKiB, sram / 64); staging /= 2) {
-    for (const Buffering buffering : bufferings) {
-      for (const bool weights_first : {true, false}) {
-        policies.push_back({staging, buffering, weights_first});
-      }
-    }
-  }
-  return policies;
-}
-
-/// The first layer whose live tensors no longer fit beside the weights so far. If there is none,
-/// the stage fails by its last layer, when all the weights are in.
-Misfit first_to_overflow(const StageTensors& tensors, const ChipSpec& chip) {
-  const std::vector<Allocation> allocations = tensors.allocations(Buffering::Shared);
-  Bytes weights = 0;
-  for (const Kernel& kernel : tensors.kernels()) {
-    weights += weight_bytes(kernel, chip.array);
-    Bytes live = 0;
-    for (const Allocation& tensor : allocations) {
-      live += tensor.life.overlaps({static_cast<Count>(kernel.layer)}) ? tensor.bytes : 0;
-    }
-    if (weights + live > chip.core_sram()) {
-      return {kernel.layer};
-    }
-  }
-  return {tensors.kernels().back().layer};
-}
-
-/// Keeps the quickest plan of the policies that it tries.
+/// Keeps the best plan of a stage among the policies that it tries.
 class Contest {
  public:
-  Contest(const SystemSpec& system, TileChooser& tiles) : system_(system), tiles_(tiles) {}
+  Contest(Workshop& workshop, const Stage& stage, Streaming streaming, const Layout& layout)
+      : workshop_(workshop),
+        chip_(workshop.system.chip),
+        stage_(stage),
+        streaming_(streaming),
+        layout_(layout),
+        misfit_{stage.first} {}
 
-  void try_policies(const StageTensors& tensors, bool uses_host) {
-    for (Policy policy : policies_for(system_.chip, tensors)) {
-      policy.uses_host = uses_host;
-      auto placed = place_under(policy, tensors, system_, tiles_);
-      if (ChipPlan* plan = std::get_if<ChipPlan>(&placed)) {
-        if (!best || rank(*plan) < rank(*best)) {
-          best = std::move(*plan);
-        }
-      } else if (policy.staging == system_.chip.core_sram()) {
-        misfit = std::get<Misfit>(placed);
-      }
+  void try_sharing(std::span<const SplitChoice> choices, Passing passing) {
+    std::vector<Split> splits;
+    Bytes weights = 0;
+    for (const SplitChoice& choice : choices) {
+      splits.push_back(choice.split);
+      weights += choice.weights;
+    }
+    const Holdings holdings = share_tensors(workshop_.graph, stage_, splits, passing);
+    if (!chip_.dram && weights > chip_.core_sram()) {
+      blame_weights(holdings, choices);
+      return;
+    }
+    RunCosts costs(workshop_, holdings, choices);
+    const Policies policies(workshop_, holdings, streaming_, layout_, weights);
+    Entry entry{holdings, costs, weights, passing};
+    for (LayerId id = stage_.first; id < stage_.end; ++id) {
+      entry.options.push_back({costs.whole(id)});
+    }
+    if (const std::optional<Policy> roomy = policies.roomy(); roomy && try_policy(entry, *roomy)) {
+      is_roomy_ = true;
+      return;
+    }
+    for (LayerId id = stage_.first; id < stage_.end; ++id) {
+      entry.options[id - stage_.first] = costs.options_from(id);
+    }
+    for (const Policy& policy : policies.all()) {
+      try_policy(entry, policy);
     }
   }
 
-  bool is_won() const { return best && best->dram_extent <= dram_size(); }
+  bool is_won() const { return best_ && overflow(*best_) == 0; }
+  /// Whether a plan keeps everything whole in SRAM.
+  bool is_roomy() const { return is_roomy_; }
 
-  std::optional<ChipPlan> best;
-  Misfit misfit;
-
- private:
-  Bytes dram_size() const { return system_.chip.dram ? system_.chip.dram->size : 0; }
-
-  /// If none fits the DRAM, the one that comes nearest gives the size to suggest.
-  std::pair<Bytes, double> rank(const ChipPlan& plan) const {
-    return {std::max(plan.dram_extent, dram_size()), plan.estimated_cycles};
+  std::variant<StagePlan, Misfit> result() && {
+    if (best_) {
+      return *std::move(best_);
+    }
+    return misfit_;
   }
 
-  const SystemSpec& system_;
-  TileChooser& tiles_;
+ private:
+  struct Entry {
+    const Holdings& holdings;
+    RunCosts& costs;
+    Bytes weights;
+    Passing passing;
+    std::vector<std::vector<RunOption>> options;  // of each layer
+  };
+
+  bool is_fetched(LayerId id) const {
+    return !workshop_.system.mapping.resident_weights || layout_.weights_in_dram.contains(id);
+  }
+
+  /// Returns whether the stage fits under it.
+  bool try_policy(Entry& entry, const Policy& policy) {
+    const Bytes weight_room = chip_.core_sram() - policy.room;
+    const bool all_stay = entry.weights <= weight_room &&
+                          workshop_.system.mapping.resident_weights &&
+                          layout_.weights_in_dram.empty();
+    const auto chosen = choose_runs(entry.holdings, entry.costs, entry.options, policy,
+                                    all_stay ? std::nullopt : std::optional(weight_room));
+    if (const LayerId* stuck = std::get_if<LayerId>(&chosen)) {
+      misfit_.layer = std::max(misfit_.layer, *stuck);
+      return false;
+    }
+    const auto& runs = std::get<std::vector<ChosenRun>>(chosen);
+    const std::optional<WeightChoice> weights = choose_weights(
+        entry.costs, runs, policy, weight_room, [&](LayerId id) { return is_fetched(id); });
+    if (!weights || (is_won() && !is_roomy_ && weights->price >= best_price_)) {
+      return weights.has_value();
+    }
+    std::optional<StagePlan> plan =
+        map_sram(workshop_, entry.holdings, entry.costs, policy, runs, *weights);
+    if (!plan) {
+      return false;
+    }
+    for (const RunCost& cost : weights->costs) {
+      plan->estimate.dram_cycles += cost.traffic;
+    }
+    plan->passing = entry.passing;
+    estimate_doorways(*plan, policy.dedicated, workshop_);
+    offer(*std::move(plan));
+    return true;
+  }
+
+  /// If none fits the DRAM, the one that comes nearest gives the size to suggest.
+  void offer(StagePlan plan) {
+    const double price = price_of({.traffic = plan.estimate.dram_cycles}, plan.estimate.cycles);
+    if (!best_ || std::pair(overflow(plan), price) < std::pair(overflow(*best_), best_price_)) {
+      best_ = std::move(plan);
+      best_price_ = price;
+    }
+  }
+
+  Bytes overflow(const StagePlan& plan) const {
+    return std::max<Bytes>(0, dram_extent(plan, chip_) - chip_.dram.value_or(DramSpec{}).size);
+  }
+
+  void blame_weights(const Holdings& holdings, std::span<const SplitChoice> choices) {
+    Bytes weights = 0;
+    LayerId id = holdings.stage.first;
+    for (; (weights += choices[id - holdings.stage.first].weights) <= chip_.core_sram(); ++id) {
+    }
+    misfit_.layer = std::max(misfit_.layer, id);
+  }
+
+  Workshop& workshop_;
+  const ChipSpec& chip_;
+  Stage stage_;
+  Streaming streaming_;
+  const Layout& layout_;
+  std::optional<StagePlan> best_;
+  double best_price_ = 0;
+  bool is_roomy_ = false;
+  Misfit misfit_;
 };
+
+bool passes_any_tensor(const Graph& graph, const Stage& stage) {
+  return std::any_of(graph.tensors.begin(), graph.tensors.begin() + static_cast<Count>(stage.first),
+                     [&](const GraphTensor& tensor) {
+                       return !tensor.is_input && tensor.last_reader >= stage.end;
+                     });
+}
+
+bool have_same_splits(std::span<const SplitChoice> a, std::span<const SplitChoice> b) {
+  return std::ranges::equal(a, b, {}, &SplitChoice::split, &SplitChoice::split);
+}
 
 }  // namespace
 
-std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
-                                           const SystemSpec& system) {
-  // Relaying a tensor keeps the pipeline in step, and is done wherever everything fits in SRAM.
-  TileChooser tiles(system);
-  auto roomy = place_under({}, StageTensors(graph, stage, Passing::Relay), system, tiles);
-  if (std::holds_alternative<ChipPlan>(roomy)) {
-    return roomy;
-  }
+bool can_stream(const Graph& graph, const Stage& sender, const Stage& receiver) {
+  const GraphTensor& tensor = graph.tensors[sender.end - 1];
+  return sender.cores.count == 1 && receiver.cores.count == 1 && !tensor.is_input &&
+         !tensor.is_output && tensor.rows > 1 && receiver.has(tensor.last_reader);
+}
 
-  // Without a buffer waiting for it, a tensor that is sent early stops the chip that sends it.
-  Contest contest(system, tiles);
-  const StageTensors deferring(graph, stage, Passing::Defer);
-  if (system.chip.dram &&
-      std::ranges::any_of(deferring.ids(), [&](LayerId id) { return deferring.leaves_last(id); })) {
-    contest.try_policies(deferring, false);
+std::variant<StagePlan, Misfit> place_stage(Workshop& workshop, const Stage& stage,
+                                            Streaming streaming, const Layout& layout) {
+  Contest contest(workshop, stage, streaming, layout);
+  for (const Passing passing : {Passing::Relay, Passing::Forward}) {
+    if (contest.is_won() ||
+        (passing == Passing::Forward && !passes_any_tensor(workshop.graph, stage))) {
+      break;
+    }
+    // Splits that copy fewer weights exchange more, which pays where the SRAM is short.
+    std::vector<SplitChoice> tried;
+    for (const double weight_price : {0.0, 1.0 / 64, 1.0 / 16, 1.0 / 4, 64.0}) {
+      std::vector<SplitChoice> choices =
+          choose_splits(workshop.graph, stage.first, stage.end, stage.cores.count, weight_price,
+                        workshop.system, workshop.menus);
+      if (!have_same_splits(choices, tried)) {
+        contest.try_sharing(tried = std::move(choices), passing);
+      }
+      if (stage.cores.count == 1 || contest.is_roomy()) {
+        break;
+      }
+    }
   }
-  const StageTensors tensors(graph, stage, Passing::Forward);
-  if (!contest.is_won()) {
-    contest.try_policies(tensors, false);
-  }
-  if (!contest.is_won() && contest.best) {
-    contest.try_policies(tensors, true);
-  }
-  if (contest.best) {
-    return std::move(*contest.best);
-  }
-  return system.chip.dram ? contest.misfit : first_to_overflow(tensors, system.chip);
+  return std::move(contest).result();
 }
 
 }  // namespace chiplane

@@ -2,7 +2,8 @@
 
 #include <variant>
 
-#include "compiler/plan.hpp"
+#include "compiler/stage_plan.hpp"
+#include "compiler/workshop.hpp"
 
 namespace chiplane {
 
@@ -11,9 +12,20 @@ struct Misfit {
   LayerId layer = 0;
 };
 
-/// Decides what a chip keeps in SRAM and where, and how each of its kernels is tiled. SRAM holds,
-/// from the bottom: tensors, the staging area, and resident weights.
-std::variant<ChipPlan, Misfit> place_stage(const Graph& graph, Stage stage,
-                                           const SystemSpec& system);
+/// Which of a stage's ends stream across their cuts.
+struct Streaming {
+  bool in = false;
+  bool out = false;
+
+  auto operator<=>(const Streaming&) const = default;
+};
+
+/// Whether the last tensor that is made before a cut can stream across it.
+bool can_stream(const Graph& graph, const Stage& sender, const Stage& receiver);
+
+/// Decides how a stage's members share its layers, what they keep in SRAM and where, which layers
+/// take turns in bands, and how each kernel is tiled. Of `layout` it takes what stays in DRAM.
+std::variant<StagePlan, Misfit> place_stage(Workshop& workshop, const Stage& stage,
+                                            Streaming streaming, const Layout& layout);
 
 }  // namespace chiplane

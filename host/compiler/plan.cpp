@@ -1,141 +1,114 @@
 #include "compiler/plan.hpp"
 
-#include <fmt/format.h>
-
+#include "compiler/fit_advice.hpp"
 #include "compiler/input_stacking.hpp"
 #include "compiler/lower.hpp"
-#include "compiler/partition.hpp"
-#include "compiler/placement.hpp"
-#include "config/message.hpp"
-#include "spec/error.hpp"
+#include "compiler/pinned_cuts.hpp"
+#include "compiler/search.hpp"
 
 namespace chiplane {
 namespace {
 
 using Attempt = std::variant<Plan, Misfit>;
 
-Attempt place_stages(const Graph& graph, const std::vector<Stage>& stages,
-                     const SystemSpec& system) {
-  std::vector<ChipPlan> chips;
-  for (const Stage& stage : stages) {
-    auto placed = place_stage(graph, stage, system);
-    if (const Misfit* misfit = std::get_if<Misfit>(&placed)) {
-      return *misfit;
-    }
-    chips.push_back(std::get<ChipPlan>(std::move(placed)));
+Attempt plan_with(const Workshop& workshop, std::variant<Pipeline, Misfit> placed, Layout layout) {
+  if (const Misfit* misfit = std::get_if<Misfit>(&placed)) {
+    return *misfit;
   }
-  return Plan{graph, std::move(chips)};
+  Plan plan{workshop.graph, std::move(layout), std::get<Pipeline>(std::move(placed))};
+  plan.layout.stages.clear();
+  for (const StagePlan& stage : plan.pipeline.stages) {
+    plan.layout.stages.push_back(stage.stage());
+  }
+  return plan;
 }
 
-/// Gives up speed for room, a step at a time.
-Attempt attempt(const Model& model, const SystemSpec& system) {
-  Attempt result = Misfit{};
-  for (const bool stack_input : {true, false}) {
-    if (stack_input && !stacking_pays(model, system)) {
-      continue;
+/// The numbers of replicas to try, each of which leaves a pipeline fewer chips than the one before.
+std::vector<Count> replica_counts(const SystemSpec& system, Count least_chips) {
+  if (system.mapping.replicas || system.mapping.objective == Objective::Latency) {
+    return {system.mapping.replicas.value_or(1)};
+  }
+  std::vector<Count> counts{1};
+  for (Count each = system.chips / 2; each >= least_chips;
+       each = system.chips / (counts.back() + 1)) {
+    counts.push_back(system.chips / each);
+  }
+  return counts;
+}
+
+Attempt search_replicas(const Model& model, Workshop& workshop) {
+  const SystemSpec& system = workshop.system;
+  const std::vector<Portion> pinned = system.mapping.cuts
+                                          ? pinned_portions(model, *system.mapping.cuts, system)
+                                          : std::vector<Portion>{};
+  const auto interval = [&](const Plan& plan) {
+    const bool fits = plan.pipeline.dram_extent <= system.chip.dram.value_or(DramSpec{}).size;
+    return fits ? plan.pipeline.interval / real(plan.layout.replicas) : kUnfit;
+  };
+  std::optional<Attempt> best;
+  for (const Count replicas : replica_counts(system, std::max<Count>(1, std::ssize(pinned)))) {
+    Attempt attempt =
+        plan_with(workshop, search_pipeline(workshop, system.chips / replicas, pinned),
+                  {.replicas = replicas});
+    const Plan* plan = std::get_if<Plan>(&attempt);
+    if (!best || (plan != nullptr && interval(*plan) < interval(std::get<Plan>(*best)))) {
+      best = std::move(attempt);
     }
+    if (plan == nullptr) {
+      break;
+    }
+  }
+  return *std::move(best);
+}
+
+Attempt follow_layout(Workshop& workshop, const Layout& layout) {
+  auto placed = PipelinePlacer(workshop, layout).place(layout.stages);
+  if (const Misfits* misfits = std::get_if<Misfits>(&placed)) {
+    return Misfit{misfits->layer};
+  }
+  return plan_with(workshop, std::get<Pipeline>(std::move(placed)), layout);
+}
+
+/// A stacked input is quicker, and a plain one smaller.
+Attempt attempt(const Model& model, const SystemSpec& system, const std::optional<Layout>& layout) {
+  const auto lowered = [&](bool stack_input, const std::optional<Layout>& given) {
     const Graph graph = lower(model, system.chip, stack_input);
-    for (const Balance balance : {Balance::Time, Balance::Memory}) {
-      const auto& cuts = system.mapping.cuts;
-      result = place_stages(
-          graph,
-          cuts ? pinned_stages(model, *cuts, system) : balance_stages(graph, system, balance),
-          system);
-      if (std::holds_alternative<Plan>(result)) {
-        return result;
-      }
-    }
-  }
-  return result;
-}
-
-/// A size, in whole KiB, at which the plan succeeds while it fails at 1 KiB less.
-std::optional<Bytes> sram_that_fits(const Model& model, SystemSpec system) {
-  Bytes too_small = system.chip.sram.size / kKiB;
-  const auto fits = [&](Count kibibytes) {
-    system.chip.sram.size = kibibytes * kKiB;
-    return std::holds_alternative<Plan>(attempt(model, system));
+    Workshop workshop(graph, system);
+    return given ? follow_layout(workshop, *given) : search_replicas(model, workshop);
   };
-  Bytes enough = SramSpec::kLargest / kKiB;
-  if (!fits(enough)) {
-    return std::nullopt;
+  if (!stacking_pays(model, system)) {
+    return lowered(false, layout);
   }
-  while (enough - too_small > 1) {
-    const Count middle = std::min(2 * too_small + 1, (too_small + enough) / 2);
-    (fits(middle) ? enough : too_small) = middle;
+  if (Attempt stacked = lowered(true, layout); std::holds_alternative<Plan>(stacked)) {
+    return stacked;
   }
-  return enough * kKiB;
+  Attempt plain = lowered(false, layout);
+  // The layout must give the same plan when it is saved and read again.
+  const Plan* plan = std::get_if<Plan>(&plain);
+  return plan == nullptr || layout ? plain : attempt(model, system, plan->layout);
 }
 
-[[noreturn]] void refuse_sram(const Model& model, const SystemSpec& system, LayerId layer) {
-  const Bytes size = system.chip.sram.size;
-  const std::string problem =
-      fmt::format("layer {} does not fit in {} of SRAM{}", config::quote(model.layers[layer].name),
-                  exact_size(size), system.chip.dram ? "" : " with the rest of its chip's layers");
-  const std::optional<Bytes> enough = sram_that_fits(model, system);
-  const char* otherwise = system.chip.dram ? "" : "; or give the chips DRAM (chip.dram)";
-  if (!enough) {
-    throw FitError(
-        fmt::format("{}, nor in the largest there is, {}: use a smaller batch or input{}", problem,
-                    exact_size(SramSpec::kLargest), otherwise));
+Plan plan_or_refuse(const Model& model, const SystemSpec& system,
+                    const std::optional<Layout>& layout) {
+  Attempt result = attempt(model, system, layout);
+  if (const Misfit* misfit = std::get_if<Misfit>(&result)) {
+    refuse_sram(model, system, misfit->layer, [&](const SystemSpec& larger) {
+      return std::holds_alternative<Plan>(attempt(model, larger, layout));
+    });
   }
-  throw FitError(fmt::format("{}: it is {} short. It fits with chip.sram.size={}KiB{}", problem,
-                             exact_size(*enough - size), *enough / kKiB, otherwise));
-}
-
-void check_dram(const Model& model, const Plan& plan, const DramSpec& dram) {
-  const ChipPlan& fullest = *std::max_element(
-      plan.chips.begin(), plan.chips.end(),
-      [](const ChipPlan& a, const ChipPlan& b) { return a.dram_extent < b.dram_extent; });
-  if (fullest.dram_extent <= dram.size) {
-    return;
-  }
-  LayerId largest = fullest.stage.first;
-  const auto bytes = [&](LayerId id) {
-    return model.weights(id) + model.layers[id].constants + model.output_bytes(id);
-  };
-  for (LayerId id = largest; id < fullest.stage.end; ++id) {
-    largest = bytes(id) > bytes(largest) ? id : largest;
-  }
-  throw FitError(fmt::format(
-      "layer {} and the others of its chip do not fit in {} of DRAM: it is {} short. They fit with "
-      "chip.dram.size={}KiB",
-      config::quote(model.layers[largest].name), exact_size(dram.size),
-      exact_size(fullest.dram_extent - dram.size), ceil_div(fullest.dram_extent, kKiB)));
+  Plan plan = std::get<Plan>(std::move(result));
+  check_dram(model, plan.pipeline, system.chip);
+  return plan;
 }
 
 }  // namespace
 
 Plan make_plan(const Model& model, const SystemSpec& system) {
-  Attempt result = attempt(model, system);
-  if (const Misfit* misfit = std::get_if<Misfit>(&result)) {
-    refuse_sram(model, system, misfit->layer);
-  }
-  Plan plan = std::get<Plan>(std::move(result));
-  if (system.chip.dram) {
-    check_dram(model, plan, *system.chip.dram);
-  }
-  return plan;
+  return plan_or_refuse(model, system, std::nullopt);
 }
 
 Plan make_plan(const Model& model, const SystemSpec& system, const Layout& layout) {
-  SystemSpec pinned = system;
-  std::vector<std::string>& cuts = pinned.mapping.cuts.emplace();
-  for (const Stage& stage : layout.stages) {
-    if (stage.cores.count > 1 || stage.cores.first % system.chip.cores > 0 || layout.replicas > 1 ||
-        !layout.weights_in_dram.empty() || !layout.outputs_in_dram.empty()) {
-      throw InputError("the compiler takes only plans with each stage on the first core of a chip");
-    }
-    cuts.push_back(model.layers[stage.end - 1].name);
-  }
-  cuts.pop_back();
-  Plan plan = make_plan(model, pinned);
-  for (Count chip = 0; const Stage& stage : layout.stages) {
-    while (chip++ < stage.cores.first / system.chip.cores) {
-      plan.chips.insert(plan.chips.begin() + chip - 1, {.stage = {stage.first, stage.first}});
-    }
-  }
-  return plan;
+  return plan_or_refuse(model, system, layout);
 }
 
 }  // namespace chiplane

@@ -29,27 +29,35 @@ void ProgramBuilder::compute(const Compute<isa::Vector>& step, const Accesses& a
   add(Queue::Vector, program_.vector, step, accesses);
 }
 
-void ProgramBuilder::fetch(std::size_t layer, Bytes address, const FarEnd& source,
+void ProgramBuilder::fetch(std::size_t layer, const NearEnd& near, const FarEnd& source,
                            const Region& part, const Range& awaited) {
-  transfer(source.is_dram ? Queue::Load : Queue::Receive, layer, address, source, part,
+  transfer(source.is_dram ? Queue::Load : Queue::Receive, layer, near, source, part,
            source.is_dram && awaited.count == 0 ? span_of(part) : awaited);
 }
 
-void ProgramBuilder::put(std::size_t layer, Bytes address, const FarEnd& target,
+void ProgramBuilder::put(std::size_t layer, const NearEnd& near, const FarEnd& target,
                          const Region& part) {
-  transfer(target.is_dram ? Queue::Store : Queue::Send, layer, address, target, part,
+  transfer(target.is_dram ? Queue::Store : Queue::Send, layer, near, target, part,
            target.peer == kHost ? span_of(part) : Range{0, 0});
 }
 
 /// `far_bytes` are those at the far end that order it among the chip's other transfers.
-void ProgramBuilder::transfer(Queue queue, std::size_t layer, Bytes address, const FarEnd& far,
-                              Region part, const Range& far_bytes) {
+void ProgramBuilder::transfer(Queue queue, std::size_t layer, const NearEnd& near,
+                              const FarEnd& far, Region part, const Range& far_bytes) {
   const bool inbound = queue == Queue::Receive || queue == Queue::Load;
   const Bytes base = far.address + (far.is_dram ? Access::kDramBase : Access::kHostBase);
   part.address += far.address;
+  const Bytes gaps = near.run == 0 ? 0 : (part.bytes() / near.run - 1) * (near.pitch - near.run);
   add(queue, program_.transfers[queue],
-      {{.layer = layer}, address, far.peer, part, far.inference_step},
-      {Access{{address, part.bytes()}, inbound},
+      {{.layer = layer},
+       near.address,
+       far.peer,
+       part,
+       far.inference_step,
+       near.run,
+       near.pitch,
+       far.group},
+      {Access{{near.address, part.bytes() + gaps}, inbound, near.weave},
        Access{{base + far_bytes.first, far_bytes.count}, !inbound}});
 }
 
@@ -64,6 +72,9 @@ void ProgramBuilder::add(Queue queue, std::vector<Instruction>& steps, const Ins
 }
 
 Program ProgramBuilder::finish() && {
+  if (program_.empty()) {
+    return {};
+  }
   hazards_.wrap_around([&](Queue queue, Count index) -> Hazards::Waits& {
     return step_of(program_, queue, index).waits;
   });

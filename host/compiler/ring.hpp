@@ -11,10 +11,15 @@ namespace chiplane {
 class Ring {
  public:
   Bytes take(const Range& range, Bytes bytes) {
+    make_way(range, bytes);
+    return std::exchange(next_, next_ + bytes);
+  }
+
+  /// Starts over unless the next `bytes` lie in the range.
+  void make_way(const Range& range, Bytes bytes) {
     if (next_ < range.first || next_ + bytes > range.end()) {
       next_ = range.first;
     }
-    return std::exchange(next_, next_ + bytes);
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "compiler/tile.hpp"
 
+#include "compiler/reach.hpp"
 #include "generated/isa.hpp"
 
 namespace chiplane {
@@ -14,33 +15,6 @@ std::vector<Range> cut(Count total, Count size) {
 }
 
 Count depth_of(const Kernel& kernel) { return kernel.on_array() ? kernel.group_inputs() : 1; }
-
-/// One axis of a window.
-struct Reach {
-  Count kernel;
-  Count stride;
-  Count dilation;
-  Count pad;
-  Count scale;
-  Count size;  // of the input
-
-  /// What lies under `outputs`. If that is all padding, one unread input stands in for it.
-  Range under(const Range& outputs) const {
-    const Count first = std::clamp(outputs.first / scale * stride - pad, Count{0}, size - 1);
-    const Count last = (outputs.end() - 1) / scale * stride - pad + (kernel - 1) * dilation;
-    return {first, std::clamp(last, first, size - 1) - first + 1};
-  }
-
-  Count most_under(Count outputs) const {
-    return std::min(size, ceil_div(outputs - 1, scale) * stride + (kernel - 1) * dilation + 1);
-  }
-};
-
-Reach reach(const Kernel& kernel, Count Pair::*axis, const Range& input) {
-  const Window& window = kernel.window;
-  return {window.kernel.*axis,     window.stride.*axis, window.dilation.*axis,
-          window.pad_before.*axis, kernel.scale.*axis,  input.count};
-}
 
 /// A sweep's pieces are whole rows or parts of one, so each is a single stretch of its bytes.
 void feed(const Kernel& kernel, Piece& piece) {
@@ -156,6 +130,15 @@ Piece largest_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& arr
   piece.in.rows = {0, reach(kernel, &Pair::y, kernel.in.rows).most_under(tile.rows)};
   piece.in.cols = {0, reach(kernel, &Pair::x, kernel.in.cols).most_under(tile.cols)};
   return piece;
+}
+
+Tile clipped(Tile tile, const Kernel& kernel) {
+  tile.images = std::min(tile.images, kernel.out.images.count);
+  tile.rows = std::min(tile.rows, kernel.out.rows.count);
+  tile.cols = std::min(tile.cols, kernel.out.cols.count);
+  tile.groups = std::min(tile.groups, kernel.groups);
+  tile.channels = std::min(tile.channels, kernel.group_outputs());
+  return tile;
 }
 
 PieceCounts count_pieces(const Kernel& kernel, const Tile& tile) {

@@ -73,4 +73,7 @@ struct PieceCounts {
 
 PieceCounts count_pieces(const Kernel& kernel, const Tile& tile);
 
+/// `tile`, for a kernel that may be smaller than the one that it was chosen for.
+Tile clipped(Tile tile, const Kernel& kernel);
+
 }  // namespace chiplane

@@ -54,12 +54,16 @@ struct Limits {
   Count channels;
 };
 
-Limits limits_of(const Kernel& kernel, bool paced, const ArraySpec& array) {
+Limits limits_of(const Kernel& kernel, Pacing pacing, const ArraySpec& array) {
   const Count pixels = kernel.out.pixels();
   if (kernel.on_array()) {
     // A band must still be long enough to hide the loading of the next weights, twice over.
     const Count band = std::max(ceil_div(pixels, 4), 2 * ceil_div(array.rows, array.load_rows));
-    return {std::min(array.accumulators, paced ? band : pixels), kernel.group_outputs()};
+    return {std::min(array.accumulators, pacing == Pacing::Paced ? band : pixels),
+            kernel.group_outputs()};
+  }
+  if (pacing == Pacing::Band) {
+    return {pixels, kernel.group_outputs()};
   }
   constexpr Count kBands = 8;
   constexpr Count kLeastVectors = 64;  // so that starting an instruction costs little
@@ -70,30 +74,40 @@ Limits limits_of(const Kernel& kernel, bool paced, const ArraySpec& array) {
               : std::max(ceil_div(channels, kBands), kLeastVectors * array.cols)};
 }
 
+bool fits_where(const TileEstimate& small, const TileEstimate& large) {
+  return small.staging.tensors() <= large.staging.tensors() &&
+         small.staging.weights <= large.staging.weights;
+}
+
 /// Adds `choice` unless another is as quick in as little room, and drops those that it beats.
 void offer(std::vector<TileChoice>& choices, const TileChoice& choice) {
-  const Bytes room = choice.estimate.staging.total();
-  const double cycles = choice.estimate.cycles;
+  const TileEstimate& offered = choice.estimate;
   if (std::ranges::none_of(choices, [&](const TileChoice& other) {
-        return other.estimate.staging.total() <= room && other.estimate.cycles <= cycles;
+        return fits_where(other.estimate, offered) && other.estimate.cycles <= offered.cycles;
       })) {
     std::erase_if(choices, [&](const TileChoice& other) {
-      return other.estimate.staging.total() >= room && other.estimate.cycles > cycles;
+      return fits_where(offered, other.estimate) && other.estimate.cycles > offered.cycles;
     });
     choices.push_back(choice);
   }
 }
 
-std::vector<TileChoice> useful_tiles(const Kernel& kernel, const Staged& staged, bool paced,
-                                     const SystemSpec& system) {
-  const Limits limits = limits_of(kernel, paced, system.chip.array);
+/// The tiles that are the quickest in some room, quickest first.
+std::vector<TileChoice> useful_tiles(const Kernel& kernel, const Staged& staged, Pacing pacing,
+                                     const SystemSpec& system, Count sharers) {
+  const Limits limits = limits_of(kernel, pacing, system.chip.array);
   std::vector<Tile> slices = channel_shapes(kernel, limits.channels, system.chip.array);
   if (!staged.any()) {
     slices.resize(1);
   }
 
-  const TileEstimator estimator(kernel, staged, system);
+  const TileEstimator estimator(kernel, staged, system, sharers);
   std::vector<TileChoice> choices;
+  const auto try_tile = [&](const Tile& tile) {
+    TileEstimate estimate = estimator.estimate(tile);
+    estimate.cycles -= pacing == Pacing::Band ? estimate.lead : 0;  // the band before covers it
+    offer(choices, {tile, estimate});
+  };
   std::vector<Tile> tried;
   for (Count most = std::min(limits.positions, kernel.out.pixels()); most > 0; most /= 2) {
     for (const Tile& shape : position_shapes(kernel, most)) {
@@ -109,51 +123,48 @@ std::vector<TileChoice> useful_tiles(const Kernel& kernel, const Staged& staged,
         if (is_sweep && tile.cols > 1 && counts.channels > 1) {
           break;
         }
-        offer(choices, {tile, estimator.estimate(tile)});
+        try_tile(tile);
         if (!is_sweep && counts.channels > 1 &&
             counts.depths == 1) {  // else the order gains nothing
           tile.positions_outermost = false;
-          offer(choices, {tile, estimator.estimate(tile)});
+          try_tile(tile);
         }
       }
     }
   }
+  std::ranges::stable_sort(choices, {},
+                           [](const TileChoice& choice) { return choice.estimate.cycles; });
   return choices;
 }
 
 }  // namespace
 
-std::optional<TileChoice> TileChooser::choose(const Kernel& kernel, const Staged& staged,
-                                              Bytes budget, bool paced) {
-  paced = paced && !staged.any();
-  const auto [entry, is_new] = choices_for(kernel).try_emplace(
-      {{staged.inputs[0], staged.inputs[1], staged.weights, staged.output}, paced});
+const TileChoice* TileMenu::choose(const Staged& staged, Pacing pacing, const StagingRoom& room) {
+  if (pacing == Pacing::Paced && staged.any()) {
+    pacing = Pacing::Free;
+  }
+  const auto [entry, is_new] = choices_.try_emplace({staged, pacing});
   if (is_new) {
-    entry->second = useful_tiles(kernel, staged, paced, system_);
+    entry->second = useful_tiles(kernel_, staged, pacing, system_, sharers_);
   }
-  const TileChoice* best = nullptr;
-  for (const TileChoice& choice : entry->second) {
-    if (choice.estimate.staging.total() <= budget &&
-        (best == nullptr || choice.estimate.cycles < best->estimate.cycles)) {
-      best = &choice;
-    }
-  }
-  return best == nullptr ? std::nullopt : std::optional(*best);
+  const auto found = std::ranges::find_if(entry->second, [&](const TileChoice& choice) {
+    const StagingNeed& need = choice.estimate.staging;
+    return need.tensors() <= room.tensors && need.weights <= room.weights;
+  });
+  return found == entry->second.end() ? nullptr : &*found;
 }
 
-TileChooser::Choices& TileChooser::choices_for(const Kernel& kernel) {
-  Choices*& choices = by_kernel_[&kernel];
-  if (choices == nullptr) {
-    Kernel form = kernel;
-    form.layer = 0;
-    form.inputs.clear();
-    const std::array sizes{form.in.bytes(), form.out.bytes(), form.out_offset, form.macs};
-    const auto [first, end] = forms_.equal_range(sizes);
-    const auto known =
-        std::find_if(first, end, [&](const auto& entry) { return entry.second.kernel == form; });
-    choices = &(known == end ? forms_.emplace(sizes, Form{form}) : known)->second.choices;
-  }
-  return *choices;
+TileMenu& TileMenus::of(Kernel kernel, Count sharers) {
+  kernel.layer = 0;
+  std::ranges::fill(kernel.inputs, 0);
+  const std::array sizes{kernel.in.bytes(), kernel.out.bytes(), kernel.out_offset, kernel.macs,
+                         sharers};
+  const auto [first, end] = menus_.equal_range(sizes);
+  const auto known =
+      std::find_if(first, end, [&](const auto& entry) { return entry.second.kernel() == kernel; });
+  return (known == end ? menus_.emplace(sizes, TileMenu(std::move(kernel), system_, sharers))
+                       : known)
+      ->second;
 }
 
 }  // namespace chiplane

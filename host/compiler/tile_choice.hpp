@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
 #include "compiler/tile_estimate.hpp"
 
@@ -12,33 +11,50 @@ struct TileChoice {
   TileEstimate estimate;
 };
 
-/// Chooses tiles, and remembers its work: a network repeats its kernels, and placement tries each
-/// under many budgets.
-class TileChooser {
- public:
-  explicit TileChooser(const SystemSpec& system) : system_(system) {}
+/// How a kernel is cut up so that others can work beside it.
+enum class Pacing {
+  Free,   // only if it is the vector unit's
+  Paced,  // into several bands, since it feeds or is fed by another unit or a port
+  Band,   // not at all, since it is a band already
+};
 
-  /// The quickest tile whose staging fits `budget`. A `paced` kernel feeds, or is fed by, another
-  /// unit or a link, and is cut into several bands so that the two can overlap. `kernel` must
-  /// outlive the chooser.
-  std::optional<TileChoice> choose(const Kernel& kernel, const Staged& staged, Bytes budget,
-                                   bool paced);
+/// The SRAM in which a kernel may stage its operands.
+struct StagingRoom {
+  Bytes tensors = 0;
+  Bytes weights = 0;
+};
+
+/// The tiles worth having for one kernel. Planning asks for them under many budgets.
+class TileMenu {
+ public:
+  TileMenu(Kernel kernel, const SystemSpec& system, Count sharers)
+      : kernel_(std::move(kernel)), system_(system), sharers_(sharers) {}
+
+  const Kernel& kernel() const { return kernel_; }
+
+  /// The quickest tile whose staging fits, if any does. It lives as long as the menu.
+  const TileChoice* choose(const Staged& staged, Pacing pacing, const StagingRoom& room);
+  /// With every operand in SRAM.
+  const TileChoice& in_place(Pacing pacing) { return *choose({}, pacing, {}); }
 
  private:
-  /// For each staging and pacing, the tiles that are the quickest under some budget.
-  using Choices = std::map<std::pair<std::array<Tier, 4>, bool>, std::vector<TileChoice>>;
-
-  /// Kernels that differ only in their layers and tensors.
-  struct Form {
-    Kernel kernel;
-    Choices choices;
-  };
-
-  Choices& choices_for(const Kernel& kernel);
-
+  Kernel kernel_;
   const SystemSpec& system_;
-  std::multimap<std::array<Count, 4>, Form> forms_;  // by a few of their sizes
-  std::map<const Kernel*, Choices*> by_kernel_;
+  Count sharers_;
+  std::map<std::pair<Staged, Pacing>, std::vector<TileChoice>> choices_;
+};
+
+/// One menu for all kernels that differ only in their layers and tensors.
+class TileMenus {
+ public:
+  explicit TileMenus(const SystemSpec& system) : system_(system) {}
+
+  /// For one of `sharers` cores that use a chip's DRAM at once.
+  TileMenu& of(Kernel kernel, Count sharers = 1);
+
+ private:
+  const SystemSpec& system_;
+  std::multimap<std::array<Count, 5>, TileMenu> menus_;  // by a few of their sizes
 };
 
 }  // namespace chiplane

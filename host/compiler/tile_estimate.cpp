@@ -10,14 +10,14 @@ constexpr Count kFewPieces = 256;
 constexpr double kCostOfDoubling = 0.002;
 
 /// How often each staged operand moves. It is fetched again unless the piece before used the same.
-struct Moves {
+struct Traffic {
   std::array<Count, 2> inputs{};
   Count weights = 0;
   Count outputs = 0;
 };
 
-Moves count_moves(const Kernel& kernel, const Tile& tile, const Piece& piece,
-                  const PieceCounts& counts) {
+Traffic count_moves(const Kernel& kernel, const Tile& tile, const Piece& piece,
+                    const PieceCounts& counts) {
   const Count all = counts.total();
   const Count outputs = counts.positions * counts.channels;
   if (kernel.kind == Kernel::Kind::Sweep) {
@@ -38,6 +38,14 @@ Moves count_moves(const Kernel& kernel, const Tile& tile, const Piece& piece,
           outputs};
 }
 
+Count instructions_of(const Kernel& kernel, const Piece& piece) {
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    return kernel.sweep.indirect ? piece.out.pixels() : std::ssize(kernel.sweep.passes);
+  }
+  return std::min(kernel.scale.y, piece.out.rows.count) *
+         std::min(kernel.scale.x, piece.out.cols.count);
+}
+
 Cycles sweep_cycles(const Sweep& sweep, Count rows, Count channels, const ArraySpec& array) {
   const Count each = sweep.indirect ? 1 : rows;
   Cycles cycles = 0;
@@ -49,61 +57,72 @@ Cycles sweep_cycles(const Sweep& sweep, Count rows, Count channels, const ArrayS
 
 }  // namespace
 
-TileEstimator::TileEstimator(const Kernel& kernel, const Staged& staged, const SystemSpec& system)
+TileEstimator::TileEstimator(const Kernel& kernel, const Staged& staged, const SystemSpec& system,
+                             Count sharers)
     : kernel_(kernel),
       staged_(staged),
       array_(system.chip.array),
       weight_bytes_(weight_bytes(kernel, array_)),
-      dram_rate_(dram_bytes_per_cycle(system.chip)),
+      dram_rate_(dram_bytes_per_cycle(system.chip, sharers)),
       dram_latency_(real(dram_latency(system.chip))),
-      host_cost_(link_cycles(1, system.host_link, system.chip.clock) * dram_rate_) {}
+      host_latency_(real(round_trip(system.host_link, system.chip))),
+      host_cost_(link_cycles(sharers, system.host_link, system.chip.clock) * dram_rate_) {}
 
 TileEstimate TileEstimator::estimate(const Tile& tile) const {
   const PieceCounts counts = count_pieces(kernel_, tile);
   const Piece piece = largest_piece(kernel_, tile, array_);
   const Cycles each = piece_cycles(tile, piece, ceil_div(kernel_.out.pixels(), counts.positions));
   const double compute = real(each + kIssueGap) * real(counts.total());
-  TileEstimate estimate{.cycles = compute,
-                        .weight_reads = kernel_.on_array()
-                                            ? real(counts.positions) * real(weight_bytes_) /
-                                                  real(array_.cols * array_.load_rows)
-                                            : 0};
+  TileEstimate estimate{
+      .cycles = compute,
+      .compute = compute,
+      .instructions = real(counts.total()) * real(instructions_of(kernel_, piece)),
+      .banded = counts.positions > 1 && (tile.positions_outermost || counts.channels == 1),
+      .weight_reads = kernel_.on_array() ? real(counts.positions) * real(weight_bytes_) /
+                                               real(array_.cols * array_.load_rows)
+                                         : 0};
   if (!staged_.any()) {
     return estimate;
   }
 
-  const Moves moves = count_moves(kernel_, tile, piece, counts);
+  const Traffic moves = count_moves(kernel_, tile, piece, counts);
   double first_bytes = 0;
   double all_bytes = 0;
-  Count fetches = 0;
-  const auto stage = [&](Bytes bytes, double cost, Count times) {
+  double waiting = 0;
+  const auto stage = [&](Tier tier, Bytes bytes, double cost, Count times) {
     first_bytes += cost;
+    estimate.instructions += real(times);
     all_bytes += cost * real(times);
+    estimate.tensor_traffic += tier == Tier::Dram ? cost * real(times) / dram_rate_ : 0;
     return bytes * std::min<Count>(times, 2);
+  };
+  const auto await = [&](Tier tier, Count times) {
+    estimate.fetches = std::max(estimate.fetches, times);
+    waiting = std::max(waiting, (tier == Tier::Host ? host_latency_ : dram_latency_) * real(times));
   };
   StagingNeed& need = estimate.staging;
   for (std::size_t n = 0; n < staged_.inputs.size(); ++n) {
     if (const Tier tier = staged_.inputs.at(n); tier != Tier::Sram) {
       const double cost = moving_cost(tier, {0, kernel_.input_box(n)}, piece.input(n));
-      need.inputs.at(n) = stage(piece.input(n).bytes(), cost, moves.inputs.at(n));
-      fetches = std::max(fetches, moves.inputs.at(n));
+      need.inputs.at(n) = stage(tier, piece.input(n).bytes(), cost, moves.inputs.at(n));
+      await(tier, moves.inputs.at(n));
     }
   }
   if (const Bytes bytes = piece.slice.weights.count; staged_.weights != Tier::Sram) {
-    need.weights = stage(bytes, real(bytes), moves.weights);
-    fetches = std::max(fetches, moves.weights);
+    need.weights = stage(Tier::Ring, bytes, real(bytes), moves.weights);
+    estimate.weight_traffic = real(bytes) * real(moves.weights);
+    await(Tier::Dram, moves.weights);
   }
   if (staged_.output != Tier::Sram) {
     const double cost =
         kernel_.provisional ? 0 : moving_cost(staged_.output, kernel_.output_at(0), piece.out);
-    need.outputs = stage(result_bytes(kernel_, piece), cost, moves.outputs);
+    need.outputs = stage(staged_.output, result_bytes(kernel_, piece), cost, moves.outputs);
   }
 
   // With two buffers, a piece's fetch, latency and use must fit in the time of two pieces.
   const double moving = all_bytes / dram_rate_;
-  estimate.cycles =
-      std::max({compute, moving, (compute + moving + dram_latency_ * real(fetches)) / 2}) +
-      first_bytes / dram_rate_;
+  estimate.lead = first_bytes / dram_rate_;
+  estimate.cycles = std::max({compute, moving, (compute + moving + waiting) / 2}) + estimate.lead;
   // Of tiles that are about as quick, the larger wins, so that programs stay short.
   estimate.cycles *= 1 + kCostOfDoubling * real(halvings(ceil_div(counts.total(), kFewPieces)));
   return estimate;

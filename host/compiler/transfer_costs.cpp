@@ -8,10 +8,13 @@
 
 namespace chiplane {
 
-double dram_bytes_per_cycle(const ChipSpec& chip) {
-  const double port = core_port(chip, 1).bandwidth().bytes_per_second;
-  return std::min(port, chip.dram.value_or(DramSpec{}).bandwidth.bytes_per_second) /
-         chip.clock.hertz;
+double port_bytes_per_cycle(const ChipSpec& chip) {
+  return core_port(chip, 1).bandwidth().bytes_per_second / chip.clock.hertz;
+}
+
+double dram_bytes_per_cycle(const ChipSpec& chip, Count sharers) {
+  const double all = chip.dram.value_or(DramSpec{}).bandwidth.bytes_per_second / chip.clock.hertz;
+  return std::min(port_bytes_per_cycle(chip), all / real(sharers));
 }
 
 Cycles dram_latency(const ChipSpec& chip) {
@@ -27,6 +30,8 @@ double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock) {
 Cycles round_trip(const LinkSpec& link, const ChipSpec& chip) {
   return 2 * (to_cycles(link.latency, chip.clock) + port_latency(chip));
 }
+
+Cycles exchange_round_trip(const ChipSpec& chip) { return 3 * port_latency(chip); }
 
 Bytes transfer_bytes(Bytes tensor_bytes, const SystemSpec& system) {
   const ChipSpec& chip = system.chip;

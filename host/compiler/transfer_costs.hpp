@@ -4,8 +4,11 @@
 
 namespace chiplane {
 
-/// What DRAM can deliver to a core.
-double dram_bytes_per_cycle(const ChipSpec& chip);
+/// What one of a core's ports carries.
+double port_bytes_per_cycle(const ChipSpec& chip);
+
+/// What DRAM can deliver to each of `sharers` cores.
+double dram_bytes_per_cycle(const ChipSpec& chip, Count sharers = 1);
 
 /// From the start of a load to its first byte.
 Cycles dram_latency(const ChipSpec& chip);
@@ -15,6 +18,9 @@ double link_cycles(Bytes bytes, const LinkSpec& link, Frequency clock);
 
 /// From a core's grant to the first byte that answers it.
 Cycles round_trip(const LinkSpec& link, const ChipSpec& chip);
+
+/// Likewise between two cores of a chip.
+Cycles exchange_round_trip(const ChipSpec& chip);
 
 /// A tensor crosses links in transfers of this size: small, so that one can leave while it is being
 /// made, yet large enough that those a core keeps open cover a round trip.

@@ -20,7 +20,7 @@ class Packer {
     const Pair& taps = kernel_.window.kernel;
     std::uint8_t* rows = add_rows(taps.area() * depth.count);
     for (Count lane = 0; lane < block.count; ++lane) {
-      const Count channel = block.first + lane;
+      const Count channel = kernel_.first_filter + block.first + lane;
       const std::uint8_t* filter =
           &numbers_.weights[channel * layer_.window.kernel.area() * layer_inputs_];
       // Of several merged groups, a channel reads only its own; the rest weigh nothing.
@@ -41,7 +41,7 @@ class Packer {
   void add_records(const Range& block) {
     std::uint8_t* planes = add_rows(isa::kRecordBytes);
     for (Count lane = 0; lane < block.count; ++lane) {
-      const Count channel = block.first + lane;
+      const Count channel = kernel_.first_filter + block.first + lane;
       for (Count byte = 0; byte < 4; ++byte) {
         planes[byte * width_ + lane] = numbers_.biases[channel] >> 8 * byte;
         planes[(4 + byte) * width_ + lane] = encode_scale(numbers_.rescales[channel]) >> 8 * byte;

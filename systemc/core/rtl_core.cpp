@@ -135,8 +135,12 @@ void RtlCore::trace(Queue unit, const std::vector<Compute<Encoding>>& steps) {
   const Count number = retired_[unit];
   const Compute<Encoding>& step = steps.at(number % std::max<Count>(1, std::ssize(steps)));
   const TracedWrite write = core_.written(unit);
-  setup().observer.on_result(program_.inference_of(unit, number), step.layer,
-                             step.elements.address_of(write.address - step.buffer), write.data);
+  step.patch.for_each_piece(step.elements.address_of(write.address - step.buffer),
+                            std::ssize(write.data), [&](Count first, Bytes done, Bytes length) {
+                              setup().observer.on_result(program_.inference_of(unit, number),
+                                                         step.layer, first,
+                                                         write.data.subspan(done, length));
+                            });
 }
 
 }  // namespace chiplane

@@ -53,13 +53,15 @@ struct Step {
 };
 
 /// A matrix or vector instruction. The byte that it writes at `buffer + n` is element
-/// `elements.address_of(n)` of its layer's output.
+/// `elements.address_of(n)` of a patch, whose element m is `patch.address_of(m)` of its layer's
+/// output.
 template <class Encoding>
 struct Compute : Step {
   Encoding encoding;
   std::size_t kernel = 0;  // the compiler's number for the part of the layer that it works on
   Bytes buffer = 0;
   Region elements;
+  Region patch{0, std::numeric_limits<Bytes>::max()};
   /// A vector instruction that is only timed may have fewer bytes of constants, or of an indirect
   /// offset, than its encoding reads. It then stands for one that reads just this many.
   std::optional<Bytes> stand_in_bytes;

@@ -65,6 +65,18 @@ TEST_CASE("a receive waits for one whose unread bytes it overwrites") {
   CHECK(waits[3][Queue::Receive] == 2);
 }
 
+TEST_CASE("receives that interleave do not wait for each other, and their reader waits for all") {
+  const std::vector<Hazards::Waits> waits = find_waits({
+      {Queue::Receive, {{{0, 90}, true, 1}}},
+      {Queue::Receive, {{{10, 90}, true, 1}}},
+      {Queue::Vector, {{{0, 100}, false}}},
+      {Queue::Receive, {{{20, 30}, true, 2}}},
+  });
+  CHECK(waits[1][Queue::Receive] < 1);
+  CHECK(waits[2][Queue::Receive] == 2);
+  CHECK(waits[3][Queue::Vector] == 1);
+}
+
 TEST_CASE("tensors share addresses only if their lives do not overlap") {
   const std::vector<Allocation> tensors{{60, {0, 2}}, {30, {1, 2}}, {50, {2, 2}}};
   CHECK(pack(tensors, 90) == Addresses{0, 60, 0});
@@ -99,8 +111,8 @@ TEST_CASE("rivals get banks of their own when there is room") {
 
 std::vector<LayerId> stage_ends(const Plan& plan) {
   std::vector<LayerId> ends;
-  for (const ChipPlan& chip : plan.chips) {
-    ends.push_back(chip.stage.end);
+  for (const Stage& stage : plan.layout.stages) {
+    ends.push_back(stage.end);
   }
   return ends;
 }
@@ -123,14 +135,14 @@ layers:
 
 TEST_CASE("a link whose round trip is longer than the whole network gets no cut") {
   const SystemSpec system = small_system({"link.latency=20us", "link.credits=65536"});
-  CHECK(make_plan(model_of(kTwoDenseLayers), system).chips.size() == 1);
+  CHECK(make_plan(model_of(kTwoDenseLayers), system).layout.stages.size() == 1);
 }
 
 TEST_CASE("without DRAM the cuts move so that the weights fit") {
   const Model resnet = load_workload("resnet50", {});
   const Plan plan = make_plan(resnet, edge_with({"chip.dram=none", "chip.sram.size=15MiB"}));
-  REQUIRE(plan.chips.size() == 2);
-  CHECK_THAT(resnet.layers[plan.chips[1].stage.first].name, Contains("stage4"));
+  REQUIRE(plan.layout.stages.size() == 2);
+  CHECK_THAT(resnet.layers[plan.layout.stages[1].first].name, Contains("stage4"));
 }
 
 TEST_CASE("without DRAM a refusal names the layer at which the SRAM runs out") {

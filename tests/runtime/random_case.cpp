@@ -118,6 +118,21 @@ Settings RandomCase::system(const Model& model) {
   return settings;
 }
 
+Settings RandomCase::many_core_system(const Model& model) {
+  Settings settings = system(model);
+  const auto cores = one_of<Count>({1, 2, 3, 4, 6, 16});
+  const Bytes each = scale_ * scale_ * one_of({3'000, 9'000, 20'000, 50'000, 200'000, 500'000});
+  settings.insert(settings.end(),
+                  {fmt::format("chip.cores={}", cores),
+                   fmt::format("chip.sram.size={}B", cores * std::min(2 * kMiB, each))});
+  if (cores == 1 || one_in(2)) {
+    settings.insert(settings.end(), {"mapping.cuts=auto", "mapping.objective=latency"});
+  } else if (one_in(2)) {
+    settings.emplace_back("mapping.replicas=auto");
+  }
+  return settings;
+}
+
 std::string RandomCase::cuts(const Model& model, Count chips) {
   if (one_in(3)) {
     return "auto";

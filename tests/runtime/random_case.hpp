@@ -16,6 +16,7 @@ class RandomCase {
   Model network();
   /// As `--set` would take them, over `edge`.
   Settings system(const Model& model);
+  Settings many_core_system(const Model& model);
   Count between(Count low, Count high) {
     return low + static_cast<Count>(engine_() % static_cast<std::uint64_t>(high - low + 1));
   }

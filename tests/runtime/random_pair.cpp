@@ -40,6 +40,13 @@ RandomPair RandomPair::graph(std::uint64_t seed, bool timed_ops) {
   return {seed, drawn, random.system(drawn)};
 }
 
+RandomPair RandomPair::many_cores(std::uint64_t seed, Count scale, bool timed_ops) {
+  RandomCase random(seed, scale);
+  const Model drawn =
+      timed_ops || seed % 4 == 0 ? RandomGraph(seed, timed_ops).network() : random.network();
+  return {seed, drawn, random.many_core_system(drawn)};
+}
+
 Result RandomPair::run_under(Engine engine) const {
   RunOptions chosen = options;
   chosen.engine = engine;

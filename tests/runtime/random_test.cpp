@@ -1,25 +1,45 @@
 #include <catch2/catch.hpp>
 
+#include "compiler/plan.hpp"
 #include "report/json.hpp"
 #include "runtime/random_pair.hpp"
 
 namespace chiplane {
 namespace {
 
-TEST_CASE("random networks verify on random systems") {
-  const auto pair = RandomPair::network(GENERATE(range(0, random_cases(200))));
+void check_run(const RandomPair& pair, Engine engine) {
   INFO(pair.description);
-
-  const Result result = pair.run_under(Engine::Rtl);
-  CHECK(result.verified());
+  const Result result = pair.run_under(engine);
+  CHECK(result.verified() == (engine == Engine::Rtl));
   CHECK(result.mac_utilization <= 1);
   for (const ChipResult& chip : result.chips) {
-    CHECK(chip.cycles.total() == result.total_cycles);
-    CHECK(chip.sram_peak_bytes <= result.system.chip.sram.size);
+    CHECK(chip.cycles.total() == result.total_cycles * pair.system.chip.cores);
+    CHECK(chip.sram_peak_bytes <= pair.system.chip.sram.size);
   }
+
+  // Each chip takes the inferences of its replica, and its links carry what the plan says.
+  const Outline outline = outline_of(pair.model, make_plan(pair.model, pair.system), pair.system);
+  const Count replicas = outline.layout.replicas;
   for (const LinkResult& link : result.links) {
+    const ChipOutline& sender = outline.chips[link.from];
+    const Count replica = link.from / (pair.system.chips / replicas);
     CHECK(link.utilization <= 1);
+    CHECK(link.payload_bytes ==
+          ceil_div(std::max<Count>(0, result.inferences - replica), replicas) *
+              (link.to > link.from ? sender.bytes_to_next : sender.bytes_to_previous));
   }
+}
+
+TEST_CASE("random networks verify on random systems") {
+  check_run(RandomPair::network(GENERATE(range(0, random_cases(200)))), Engine::Rtl);
+}
+
+TEST_CASE("random networks verify on random systems of many cores") {
+  check_run(RandomPair::many_cores(GENERATE(range(0, random_cases(100)))), Engine::Rtl);
+}
+
+TEST_CASE("random graphs of timed operators run on random systems of many cores") {
+  check_run(RandomPair::many_cores(GENERATE(range(0, random_cases(100))), 1, true), Engine::Fast);
 }
 
 TEST_CASE("stepping one cycle at a time gives the same JSON as running ahead") {
