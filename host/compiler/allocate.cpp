@@ -12,11 +12,19 @@ class Occupancy {
   void take(const Allocation& allocation, Bytes address) {
     const Placed placed{{address, allocation.bytes}, allocation.life};
     all_.push_back(placed);
-    const Count last = (placed.life.end() - 1) / kStep;
+    const Count last = last_window(placed.life);
     windows_.resize(std::max<std::size_t>(windows_.size(), last + 1));
-    for (Count index = std::max<Count>(placed.life.first / kStep - 1, 0); index <= last; ++index) {
+    for (Count index = first_window(placed.life); index <= last; ++index) {
       std::vector<Placed>& window = windows_[index];
       window.insert(std::ranges::upper_bound(window, address, {}, &Placed::address), placed);
+    }
+  }
+
+  void release(const Allocation& allocation, Bytes address) {
+    const auto is_it = [&](const Placed& placed) { return placed.address() == address && placed.life == allocation.life; };
+    std::erase_if(all_, is_it);
+    for (Count index = first_window(allocation.life); index <= last_window(allocation.life); ++index) {
+      std::erase_if(windows_[index], is_it);
     }
   }
 
@@ -43,7 +51,10 @@ class Occupancy {
     Bytes address() const { return bytes.first; }
   };
 
-  static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,
+  static Count first_window(const Range& life) { return std::max<Count>(life.first / kStep - 1, 0); }
+static Count last_window(const Range& life) { return (life.end() - 1) / kStep; }
+
+static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,
                                        Bytes limit) {
     std::vector<Range> gaps;
     Bytes free_from = 0;
@@ -65,6 +76,54 @@ class Occupancy {
   std::vector<Placed> all_;
   std::vector<std::vector<Placed>> windows_;  // each by address
 };
+
+/// Moves each allocation in turn to the free place where it meets its rivals least. Fails if one
+/// that has no address finds none.
+bool settle(const std::vector<Allocation>& allocations, Addresses& addresses, Bytes limit,
+            Bytes bank_bytes) {
+  Occupancy occupancy;
+  for (std::size_t index = 0; index < allocations.size(); ++index) {
+    if (const std::optional<Bytes>& address = addresses[index]) {
+      occupancy.take(allocations[index], *address);
+    }
+  }
+  for (std::size_t index = 0; index < allocations.size(); ++index) {
+    const Allocation& wanted = allocations[index];
+    std::optional<Bytes>& best = addresses[index];
+    double least = std::numeric_limits<double>::infinity();
+    const auto consider = [&](Bytes address) {
+      // Weights lie past the limit, and the array reads them all the time.
+      constexpr double kWeightsPenalty = 8;
+      const Range place{address, wanted.bytes};
+      double conflicts = kWeightsPenalty * bank_overlap(place, {limit, 1}, bank_bytes);
+      for (const std::size_t rival : wanted.rivals) {
+        if (const std::optional<Bytes>& other = addresses[rival]) {
+          conflicts += bank_overlap(place, {*other, allocations[rival].bytes}, bank_bytes);
+        }
+      }
+      if (conflicts < least) {
+        best = address;
+        least = conflicts;
+      }
+    };
+    if (best) {
+      occupancy.release(wanted, *best);
+      consider(*best);
+    }
+    for (const Range& gap : occupancy.gaps_for(wanted, limit)) {
+      const Bytes last = gap.end() - wanted.bytes;
+      for (Bytes address = gap.first; address <= last; address = round_up(address + 1, bank_bytes)) {
+        consider(address);
+      }
+      consider(last);
+    }
+    if (!best) {
+      return false;
+    }
+    occupancy.take(wanted, *best);
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -89,37 +148,14 @@ Addresses pack(const std::vector<Allocation>& allocations, Bytes limit) {
 
 Addresses spread(const std::vector<Allocation>& allocations, const Addresses& packed, Bytes limit,
                  Bytes bank_bytes) {
-  // Weights lie past the limit, and the array reads them all the time.
-  constexpr double kWeightsPenalty = 8;
   Addresses addresses(allocations.size());
-  Occupancy occupancy;
-  for (std::size_t index = 0; index < allocations.size(); ++index) {
-    const Allocation& wanted = allocations[index];
-    if (!packed[index]) {
-      continue;
-    }
-    std::optional<Bytes> best;
-    double least = 0;
-    for (const Range& gap : occupancy.gaps_for(wanted, limit)) {
-      for (Range place{gap.first, wanted.bytes}; place.end() <= gap.end();
-           place.first = round_up(place.first + 1, bank_bytes)) {
-        double conflicts = kWeightsPenalty * bank_overlap(place, {limit, 1}, bank_bytes);
-        for (const std::size_t rival : wanted.rivals) {
-          if (const std::optional<Bytes>& address = addresses[rival]) {
-            conflicts += bank_overlap(place, {*address, allocations[rival].bytes}, bank_bytes);
-          }
-        }
-        if (!best || conflicts < least) {
-          best = place.first;
-          least = conflicts;
-        }
-      }
-    }
-    if (!best) {
-      return packed;
-    }
-    addresses[index] = best;
-    occupancy.take(wanted, *best);
+  if (!settle(allocations, addresses, limit, bank_bytes)) {
+    addresses = packed;
+  }
+  // Each can now also avoid the rivals that come after it.
+  constexpr std::size_t kMostRevisited = 2'000;
+  if (allocations.size() <= kMostRevisited) {
+    settle(allocations, addresses, limit, bank_bytes);
   }
   return addresses;
 }

@@ -21,8 +21,8 @@ using Addresses = std::vector<std::optional<Bytes>>;
 /// past `limit` gets none.
 Addresses pack(const std::vector<Allocation>& allocations, Bytes limit);
 
-/// Moves the allocations that have addresses so that rivals lie in different banks, and so that few
-/// share a bank with what lies past `limit`. Keeps `packed` if they then no longer fit.
+/// Moves the `packed` allocations, which all have addresses, so that rivals lie in different banks
+/// and few share a bank with what lies past `limit`.
 Addresses spread(const std::vector<Allocation>& allocations, const Addresses& packed, Bytes limit,
                  Bytes bank_bytes);
 

@@ -1,5 +1,7 @@
 #include "compiler/emit_run.hpp"
 
+#include <utility>
+
 #include "compiler/emit_kernel.hpp"
 
 namespace chiplane {

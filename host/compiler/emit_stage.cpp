@@ -1,5 +1,7 @@
 #include "compiler/emit_stage.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "compiler/emit_run.hpp"

@@ -47,17 +47,29 @@ void for_each_multicast(std::span<const Want> wants, Visit visit) {
   }
 }
 
+/// A member's patch is small, yet the first bands of it should leave while it makes the others.
+std::set<Count> quarters_of(const GraphTensor& tensor, const Patch& owned) {
+  constexpr Bytes kLeast = 768;  // so that the transfers that are open at once cover a round trip
+  const Bytes bytes = owned.bytes(tensor);
+  const Count parts = bytes >= 4 * kLeast ? 4 : bytes >= 2 * kLeast ? 2 : 1;
+  std::set<Count> edges;
+  for (Count part = 1; part < parts; ++part) {
+    edges.insert(owned.rows.first * tensor.cols + even_share(owned.rows.count * tensor.cols, 1, parts, part).first);
+  }
+  return edges;
+}
+
 /// The owners make their rows side by side, so their parcels go in the order in which they are
 /// ready.
 Moves distribute(const GraphTensor& tensor, const StagePlan& senders, const Holding& origin,
-                 std::span<const Want> wants, std::span<const Count> bands,
-                 const SystemSpec& system) {
+                 std::span<const Want> wants, const std::set<Count>& bands, const SystemSpec& system) {
   std::vector<std::pair<double, Move>> timed;
   for (Count member = 0; member < std::ssize(origin.owned); ++member) {
     const Patch& owned = origin.owned[member];
+const std::set<Count> edges = origin.owned.size() > 1 ? quarters_of(tensor, owned) : bands;
     for (const auto& [channels, parts] : wanted_of(owned, wants)) {
       for_each_multicast(parts, [&](const Patch& patch, const auto& cores) {
-        for (const Parcel& parcel : parcels_of(tensor, patch, system, bands)) {
+        for (const Parcel& parcel : parcels_of(tensor, patch, system, edges)) {
           const double ready =
               real(parcel.pixels.end() - owned.rows.first * tensor.cols) / real(owned.rows.count);
           timed.push_back({ready, {parcel, senders.stage().cores.first + member, cores}});
@@ -72,10 +84,11 @@ Moves distribute(const GraphTensor& tensor, const StagePlan& senders, const Hold
 }
 
 /// If the tensor streams, parcels keep within the bands of its ring.
-void add_band(std::vector<Count>& bands, const StagePlan& plan, const RunPlan& run,
+void add_bands(std::set<Count>& edges, const Graph& graph, const StagePlan& plan, const RunPlan& run,
               LayerId tensor) {
   if (plan.homes[plan.holdings.of(tensor).first].tier == Tier::Link) {
-    bands.push_back(run.rings.at(tensor).band);
+    const Count band = run.rings.at(tensor).band;
+for (Count row = band; row < graph.tensors[tensor].rows; row += band) { edges.insert(row * graph.tensors[tensor].cols); }
   }
 }
 
@@ -85,9 +98,9 @@ Moves moves_between(const Graph& graph, LayerId tensor, const StagePlan& from, c
   for (const Patch& patch : to.holdings.origin_of(tensor).held) {
     wants.push_back({to.stage().cores.first + std::ssize(wants), patch});
   }
-  std::vector<Count> bands;
-  add_band(bands, from, from.runs.back(), tensor);
-  add_band(bands, to, to.runs.front(), tensor);
+  std::set<Count> bands;
+  add_bands(bands, graph, from, from.runs.back(), tensor);
+  add_bands(bands, graph, to, to.runs.front(), tensor);
   return distribute(graph.tensors[tensor], from, from.holdings.origin_of(tensor), wants, bands,
                     system);
 }
@@ -95,15 +108,13 @@ Moves moves_between(const Graph& graph, LayerId tensor, const StagePlan& from, c
 }  // namespace
 
 std::vector<Parcel> parcels_of(const GraphTensor& tensor, const Patch& patch,
-                               const SystemSpec& system, std::span<const Count> bands) {
+                               const SystemSpec& system, const std::set<Count>& edges) {
   const Bytes most = transfer_bytes(tensor.bytes(), system);
   const Count end = patch.rows.end() * tensor.cols;
   std::vector<Parcel> parcels;
   for (Count pixel = patch.rows.first * tensor.cols; !patch.empty() && pixel < end;) {
     Count next = std::min(end, pixel + std::max<Count>(1, most / patch.channels.count));
-    for (const Count band : bands) {
-      next = std::min(next, round_up(pixel + 1, band * tensor.cols));
-    }
+    if (const auto edge = edges.upper_bound(pixel); edge != edges.end()) { next = std::min(next, *edge); }
     for (Count channel = patch.channels.first; channel < patch.channels.end(); channel += most) {
       parcels.push_back({between(pixel, next), intersection({channel, most}, patch.channels)});
     }

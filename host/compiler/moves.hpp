@@ -17,9 +17,9 @@ struct Parcel {
   Bytes bytes() const { return pixels.count * channels.count; }
 };
 
-/// Cuts a patch into parcels, none of which crosses a multiple of any of `bands` rows.
+/// Cuts a patch into parcels, none of which crosses one of the pixels in `edges`.
 std::vector<Parcel> parcels_of(const GraphTensor& tensor, const Patch& patch,
-                               const SystemSpec& system, std::span<const Count> bands = {});
+                               const SystemSpec& system, const std::set<Count>& edges = {});
 
 /// From one member of a stage to some of the same stage or a later one.
 struct Move {

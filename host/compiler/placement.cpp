@@ -1,5 +1,7 @@
 #include "compiler/placement.hpp"
 
+#include <numeric>
+
 #include "compiler/doorways.hpp"
 #include "compiler/policies.hpp"
 #include "compiler/sram_map.hpp"
@@ -37,9 +39,12 @@ class Contest {
       entry.options.push_back({costs.whole(id)});
     }
     if (const std::optional<Policy> roomy = policies.roomy(); roomy && try_policy(entry, *roomy)) {
-      is_roomy_ = true;
-      return;
-    }
+is_roomy_ = true;
+// Unless its tensors crowd each other's banks, no other policy can gain much.
+constexpr double kCrowded = 1.006;
+const double ideal = std::transform_reduce(choices.begin(), choices.end(), 0.0, std::plus(), std::mem_fn(&SplitChoice::cycles));
+if (best_->estimate.cycles <= kCrowded * ideal || stage_.cores.count > 1) { return; }
+}
     for (LayerId id = stage_.first; id < stage_.end; ++id) {
       entry.options[id - stage_.first] = costs.options_from(id);
     }
@@ -87,7 +92,7 @@ class Contest {
     const auto& runs = std::get<std::vector<ChosenRun>>(chosen);
     const std::optional<WeightChoice> weights = choose_weights(
         entry.costs, runs, policy, weight_room, [&](LayerId id) { return is_fetched(id); });
-    if (!weights || (is_won() && !is_roomy_ && weights->price >= best_price_)) {
+    if (!weights || (is_won() && weights->price >= best_price_)) {
       return weights.has_value();
     }
     std::optional<StagePlan> plan =
@@ -165,7 +170,7 @@ std::variant<StagePlan, Misfit> place_stage(Workshop& workshop, const Stage& sta
     }
     // Splits that copy fewer weights exchange more, which pays where the SRAM is short.
     std::vector<SplitChoice> tried;
-    for (const double weight_price : {0.0, 1.0 / 64, 1.0 / 16, 1.0 / 4, 64.0}) {
+    for (const double weight_price : {0.0, 1.0 / 64, 1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4, 64.0}) {
       std::vector<SplitChoice> choices =
           choose_splits(workshop.graph, stage.first, stage.end, stage.cores.count, weight_price,
                         workshop.system, workshop.menus);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "compiler/box.hpp"
 
 namespace chiplane {
@@ -12,8 +10,21 @@ class Ring {
  public:
   Bytes take(const Range& range, Bytes bytes) {
     make_way(range, bytes);
-    return std::exchange(next_, next_ + bytes);
+    last_ = {next_, bytes};
+next_ += bytes;
+return last_.first;
+}
+
+/// Likewise, but a place that must overlap the last one does so as little as it can.
+Bytes take_apart(const Range& range, Bytes bytes) {
+  const Bytes below = last_.first - range.first;
+  if (next_ + bytes > range.end() && below < std::min(bytes, range.end() - next_)) {
+    next_ = range.end() - bytes;
   }
+  return take(range, bytes);
+}
+
+const Range& last() const { return last_; }
 
   /// Starts over unless the next `bytes` lie in the range.
   void make_way(const Range& range, Bytes bytes) {
@@ -24,6 +35,7 @@ class Ring {
 
  private:
   Bytes next_ = 0;
+Range last_{0, 0};
 };
 
 }  // namespace chiplane

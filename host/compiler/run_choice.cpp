@@ -77,8 +77,8 @@ class LinkRules {
 
 /// As if the run before had left the weight ring as this one does.
 double price_alone(const RunCost& cost) {
-  return price_of(cost,
-                  cost.cycles_given(cost.loads_tensors ? 0 : std::min(cost.spare, cost.lead)));
+  const double ahead = cost.loads_tensors ? 0 : std::min(cost.spare, cost.lead);
+return price_of(cost, std::max(cost.cycles_given(ahead), cost.traffic));
 }
 
 }  // namespace

@@ -110,6 +110,10 @@ std::optional<RunOption> RunCosts::banded(LayerId first, LayerId end, Count posi
     internal += is_internal ? run.uses.back().ring_bytes : 0;
   }
   for (LayerId id = first; id < end; ++id) {
+    const GraphTensor& tensor = graph_.tensors[id];
+    if (end > first + 1 && !tensor.is_input && band_rows(tensor, positions) >= tensor.rows) {
+      return std::nullopt;  // it could not take turns
+    }
     run.weights += split_of(id).weights;
   }
   return internal > workshop_.system.chip.core_sram() ? std::nullopt : std::optional(run);
@@ -138,7 +142,11 @@ std::vector<RunOption> RunCosts::options_from(LayerId first) {
   }
 
   const Count full = workshop_.system.chip.array.accumulators;
-  for (const Count positions : {4 * full, full, full / 2, full / 4}) {
+  std::vector sizes{4 * full, full, full / 2, full / 4};
+if (!workshop_.system.chip.dram) {  // slow, but small
+sizes.push_back(1);
+}
+for (const Count positions : sizes) {
     for (const LayerId end : ends) {
       if (end == first || graph_.tensors[end - 1].is_input) {
         continue;
@@ -267,9 +275,11 @@ const std::vector<RunCosts::BandSums>& RunCosts::band_sums(Count positions, Byte
         continue;
       }
       const TileEstimate& estimate = band.choice->estimate;
-      (kernel.on_array() ? sum.matrix : sum.vector) +=
-          streaming_cycles(estimate, id, weight_ring) * band.repeats;
-      sum.weight_traffic += estimate.weight_traffic * band.repeats / dram_rate_;
+      const double cycles = streaming_cycles(estimate, id, weight_ring) * band.repeats;
+const double traffic = estimate.weight_traffic * band.repeats / dram_rate_;
+(kernel.on_array() ? sum.matrix : sum.vector) += cycles;
+sum.weight_traffic += traffic;
+sum.weight_stalls += std::max(0.0, traffic - cycles);
     }
     sums.push_back(sum);
   }
@@ -304,9 +314,10 @@ std::optional<RunCost> RunCosts::cost_banded(const RunOption& run, Supply supply
   const double matrix = after.matrix - before.matrix;
   const double vector = after.vector - before.vector;
   const double weights = after.weight_traffic - before.weight_traffic;
-  // The units share banks, and the first rows must come and the last go while they rest.
-  constexpr double kShared = 0.1;
-  const double compute = std::max(matrix, vector) + kShared * std::min(matrix, vector);
+  // The units share banks, and layers take turns only once the run is in its stride. The first rows
+// must come, and the last go, while both rest.
+const double exposed = 0.1 + 0.1 * run.lead;
+const double compute = std::max(matrix, vector) + exposed * std::min(matrix, vector) + run.lead * (after.weight_stalls - before.weight_stalls);
   return RunCost{.supply = supply,
                  .cycles = std::max(compute, real(through_host) * host_cost_) +
                            real(outer_rings) / 4 / dram_rate_,

@@ -33,26 +33,23 @@ struct Trail {
 
 class SplitChooser {
  public:
-  SplitChooser(const Graph& graph, LayerId first, Count members, const SystemSpec& system,
-               TileMenus& menus)
-      : graph_(graph),
+  SplitChooser(const Graph& graph, LayerId first, Count members, double weight_price, const SystemSpec& system, TileMenus& menus) : graph_(graph),
         first_(first),
-        members_(members),
+        members_(members), weight_price_(weight_price),
         system_(system),
         menus_(menus),
         port_rate_(port_bytes_per_cycle(system.chip)) {}
 
-  void add_layer(double weight_price) {
+  void add_layer() {
     const LayerId id = first_ + trails_.size();
     std::vector<Trail> trails;
     for (const Split& split : splits_of(graph_.tensors[id], members_)) {
       Trail best{.choice = alone(id, split), .cost = std::numeric_limits<double>::infinity()};
-      const double own = best.choice.compute + weight_price * real(best.choice.weights);
       for (std::size_t before = 0; before < (id == first_ ? 1 : trails_.back().size()); ++before) {
-        const double exchange = exchange_cycles(id, split, before);
-        const double cost = (id == first_ ? 0 : trails_.back()[before].cost) + own + exchange;
+        const double cost =
+            (id == first_ ? 0 : trails_.back()[before].cost) + own_cost(best.choice) +
+            exchange_cycles(id, split, [&](LayerId input) { return split_on_trail(input, before); });
         if (cost < best.cost) {
-          best.choice.exchange = exchange;
           best.cost = cost;
           best.before = before;
         }
@@ -62,18 +59,71 @@ class SplitChooser {
     trails_.push_back(std::move(trails));
   }
 
-  std::vector<SplitChoice> best() const {
-    std::vector<SplitChoice> choices(trails_.size());
+  std::vector<SplitChoice> best() && {
+    chosen_.resize(trails_.size());
     std::size_t index =
         std::ranges::min_element(trails_.back(), {}, &Trail::cost) - trails_.back().begin();
     for (std::size_t layer = trails_.size(); layer-- > 0; index = trails_[layer][index].before) {
-      choices[layer] = trails_[layer][index].choice;
+      chosen_[layer] = index;
+    }
+    if (members_ > 1) {
+      try_like_layers_together();
+    }
+    std::vector<SplitChoice> choices;
+    for (std::size_t layer = 0; layer < chosen_.size(); ++layer) {
+      choices.push_back(choice_of(layer));
     }
     return choices;
   }
 
  private:
   static Count middle_member(const Split& split) { return split.rows / 2 * split.channels; }
+
+  double own_cost(const SplitChoice& choice) const {
+    return choice.compute + weight_price_ * real(choice.weights);
+  }
+
+  SplitChoice choice_of(std::size_t layer) const {
+    SplitChoice choice = trails_[layer][chosen_[layer]].choice;
+    choice.exchange = exchange_cycles(first_ + layer, choice.split, [&](LayerId input) {
+      return std::optional(trails_[input - first_][chosen_[input - first_]].choice.split);
+    });
+    return choice;
+  }
+
+  /// A trail sees only the layer before, so it misses what a chain of skip connections gains by
+  /// changing all at once. Their layers have outputs of one shape.
+  void try_like_layers_together() {
+    std::map<std::array<Count, 4>, std::vector<std::size_t>> kinds;
+    for (std::size_t layer = 0; layer < chosen_.size(); ++layer) {
+      const GraphTensor& tensor = graph_.tensors[first_ + layer];
+      kinds[{tensor.rows, tensor.channels, tensor.grain.rows, tensor.grain.channels}].push_back(layer);
+    }
+    for (const auto& [kind, layers] : kinds) {
+      const auto cost = [&, &like = layers] {
+        double sum = 0;
+        const std::size_t last = graph_.tensors[first_ + like.back()].last_reader - first_;
+        for (std::size_t layer = like.front(); layer <= last && layer < chosen_.size(); ++layer) {
+          const SplitChoice choice = choice_of(layer);
+          sum += own_cost(choice) + choice.exchange;
+        }
+        return sum;
+      };
+      const std::size_t options = trails_[layers.front()].size();
+      double least = layers.size() > 1 && options > 1 ? cost() : 0;
+      for (std::size_t option = 0; least > 0 && option < options; ++option) {
+        std::vector<std::size_t> before = chosen_;
+        for (const std::size_t layer : layers) {
+          chosen_[layer] = option;
+        }
+        if (const double tried = cost(); tried < least) {
+          least = tried;
+        } else {
+          chosen_ = std::move(before);
+        }
+      }
+    }
+  }
 
   SplitChoice alone(LayerId id, const Split& split) {
     const GraphTensor& output = graph_.tensors[id];
@@ -105,8 +155,7 @@ class SplitChooser {
   /// How `tensor` is split on the trail that leads to `index` of the last layer so far.
   std::optional<Split> split_on_trail(LayerId tensor, std::size_t index) const {
     constexpr LayerId kFarthest = 16;
-    if (tensor < first_ || graph_.tensors[tensor].is_input ||
-        tensor + kFarthest < first_ + trails_.size()) {
+    if (tensor + kFarthest < first_ + trails_.size()) {
       return std::nullopt;
     }
     for (std::size_t layer = trails_.size() - 1; layer > tensor - first_; --layer) {
@@ -115,7 +164,9 @@ class SplitChooser {
     return trails_[tensor - first_][index].choice.split;
   }
 
-  double exchange_cycles(LayerId id, const Split& split, std::size_t before) const {
+  /// `split_of` says how a tensor that the stage makes is split, if that is known.
+template <class SplitOf>
+double exchange_cycles(LayerId id, const Split& split, SplitOf split_of) const {
     if (members_ == 1) {
       return 0;
     }
@@ -126,7 +177,7 @@ class SplitChooser {
       for (std::size_t n = 0; n < kernel.inputs.size(); ++n) {
         const GraphTensor& input = graph_.tensors[kernel.inputs[n]];
         Patch need = patch_read(graph_, kernel, n, share);
-        if (const std::optional<Split> made = split_on_trail(kernel.inputs[n], before)) {
+        if (const std::optional<Split> made = kernel.inputs[n] < first_ || input.is_input ? std::nullopt : split_of(kernel.inputs[n])) {
           const Patch own = share_of(input, *made, member);
           need.rows.count -=
               own.channels == need.channels ? intersection(own.rows, need.rows).count : 0;
@@ -154,10 +205,12 @@ class SplitChooser {
   const Graph& graph_;
   LayerId first_;
   Count members_;
+double weight_price_;
   const SystemSpec& system_;
   TileMenus& menus_;
   double port_rate_;
   std::vector<std::vector<Trail>> trails_;  // of each layer so far, for each of its splits
+std::vector<std::size_t> chosen_;  // the split of each layer
 };
 
 /// The two units overlap in bands, but each must wait for some of the other's.
@@ -204,11 +257,11 @@ Patch share_of(const GraphTensor& tensor, const Split& split, Count member) {
 std::vector<SplitChoice> choose_splits(const Graph& graph, LayerId first, LayerId end,
                                        Count members, double weight_price, const SystemSpec& system,
                                        TileMenus& menus) {
-  SplitChooser chooser(graph, first, members, system, menus);
+  SplitChooser chooser(graph, first, members, weight_price, system, menus);
   for (LayerId id = first; id < end; ++id) {
-    chooser.add_layer(weight_price);
+    chooser.add_layer();
   }
-  std::vector<SplitChoice> choices = chooser.best();
+  std::vector<SplitChoice> choices = std::move(chooser).best();
   hide_vector_layers(choices, graph, first);
   return choices;
 }

@@ -1,5 +1,7 @@
 #include "compiler/weight_loads.hpp"
 
+#include <utility>
+
 namespace chiplane {
 namespace {
 
@@ -53,7 +55,8 @@ HeldWeights::HeldWeights(const StageContext& context, const Run& run, Member& me
   for (std::size_t index = 0; index < sources.size(); ++index) {
     place_.count += context.plan.kernel(first_kernel_ + index).weight_bytes;
   }
-  place_.first = member.weight_ring().take(context.plan.weight_ring, place_.count);
+  const Range before = member.weight_ring().last();
+place_.first = member.weight_ring().take_apart(context.plan.weight_ring, place_.count);
 
   // DRAM serves a load in one piece, and a long one would keep the stores waiting.
   const Bytes most = std::max(16 * kKiB, place_.count / 64);
@@ -70,8 +73,9 @@ HeldWeights::HeldWeights(const StageContext& context, const Run& run, Member& me
           {number, kernel.layer, {address + done, std::min(most, bytes - done)}, source});
     }
     addresses_.push_back(address);
-    address += context.plan.kernel(number++).weight_bytes;
-  }
+    address += context.plan.kernel(number++).weight_bytes; }
+// A kernel's loads into free places go first.
+std::ranges::stable_sort(loads_, {}, [&](const Load& load) { return std::pair(load.kernel, load.place.overlaps(before)); });
 }
 
 void HeldWeights::make(Load& load, ProgramBuilder& builder) {

@@ -21,7 +21,7 @@ struct Disagreement {
       for (std::size_t kind = 0; kind < kCycleClassNames.size(); ++kind) {
         const Cycles apart =
             fast.chips[chip].cycles.cycles.at(kind) - rtl.chips[chip].cycles.cycles.at(kind);
-        worst_class = std::max(worst_class, real(std::abs(apart)) / real(rtl.total_cycles));
+        worst_class = std::max(worst_class, real(std::abs(apart)) / real(rtl.chips[chip].cycles.total()));
       }
     }
   }
@@ -96,6 +96,10 @@ TEST_CASE("fast agrees with rtl on random graphs with views and several inputs")
   check_agreement(random_cases(100), [](auto seed) { return RandomPair::graph(seed, false); });
 }
 
+TEST_CASE("fast agrees with rtl on random systems of many cores") {
+  check_agreement(random_cases(100), [](auto seed) { return RandomPair::many_cores(seed); });
+}
+
 // These are too large to be followed tile by tile and packet by packet.
 TEST_CASE("fast agrees with rtl on large random pairs") {
   check_agreement(random_cases(30), [](auto seed) { return RandomPair::network(seed, 4); });
@@ -111,10 +115,16 @@ Result run_both(const SystemSpec& system, const Model& model, Count inferences) 
   return rtl;
 }
 
-TEST_CASE("edge runs resnet50 under both engines, with its arrays at least four fifths used") {
+TEST_CASE("edge runs resnet50 under both engines, with its arrays at least 92% used") {
   const Result result = run_both(edge_with({}), load_workload("resnet50"), 2);
   CHECK(result.macs == 4'089'184'256);
-  CHECK(result.mac_utilization >= 0.8);
+  CHECK(result.mac_utilization >= 0.92);
+}
+
+TEST_CASE("a chip of 16 cores runs resnet50 under both engines, with its arrays at least 65% used") {
+  const Result result = run_both(edge_with({"chips=1", "chip.cores=16"}), load_workload("resnet50"), 2);
+  CHECK(result.mac_utilization >= 0.65);
+  CHECK(result.chips[0].cores_multiplying == 16);
 }
 
 TEST_CASE("edge runs the other presets under both engines") {

@@ -118,8 +118,7 @@ Settings RandomCase::system(const Model& model) {
   return settings;
 }
 
-Settings RandomCase::many_core_system(const Model& model) {
-  Settings settings = system(model);
+Settings RandomCase::with_cores(Settings settings) {
   const auto cores = one_of<Count>({1, 2, 3, 4, 6, 16});
   const Bytes each = scale_ * scale_ * one_of({3'000, 9'000, 20'000, 50'000, 200'000, 500'000});
   settings.insert(settings.end(),

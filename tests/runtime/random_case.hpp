@@ -16,7 +16,8 @@ class RandomCase {
   Model network();
   /// As `--set` would take them, over `edge`.
   Settings system(const Model& model);
-  Settings many_core_system(const Model& model);
+  /// The same system with several cores on a chip, or planned for latency, or in replicas.
+Settings with_cores(Settings settings);
   Count between(Count low, Count high) {
     return low + static_cast<Count>(engine_() % static_cast<std::uint64_t>(high - low + 1));
   }

@@ -42,9 +42,11 @@ RandomPair RandomPair::graph(std::uint64_t seed, bool timed_ops) {
 
 RandomPair RandomPair::many_cores(std::uint64_t seed, Count scale, bool timed_ops) {
   RandomCase random(seed, scale);
-  const Model drawn =
-      timed_ops || seed % 4 == 0 ? RandomGraph(seed, timed_ops).network() : random.network();
-  return {seed, drawn, random.many_core_system(drawn)};
+  const auto pair_from = [&](auto&& source) {
+    const Model drawn = source.network();
+    return RandomPair(seed, drawn, random.with_cores(source.system(drawn)));
+  };
+  return timed_ops || seed % 4 == 0 ? pair_from(RandomGraph(seed, timed_ops)) : pair_from(random);
 }
 
 Result RandomPair::run_under(Engine engine) const {
