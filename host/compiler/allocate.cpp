@@ -21,9 +21,12 @@ class Occupancy {
   }
 
   void release(const Allocation& allocation, Bytes address) {
-    const auto is_it = [&](const Placed& placed) { return placed.address() == address && placed.life == allocation.life; };
+    const auto is_it = [&](const Placed& placed) {
+      return placed.address() == address && placed.life == allocation.life;
+    };
     std::erase_if(all_, is_it);
-    for (Count index = first_window(allocation.life); index <= last_window(allocation.life); ++index) {
+    for (Count index = first_window(allocation.life); index <= last_window(allocation.life);
+         ++index) {
       std::erase_if(windows_[index], is_it);
     }
   }
@@ -51,10 +54,12 @@ class Occupancy {
     Bytes address() const { return bytes.first; }
   };
 
-  static Count first_window(const Range& life) { return std::max<Count>(life.first / kStep - 1, 0); }
-static Count last_window(const Range& life) { return (life.end() - 1) / kStep; }
+  static Count first_window(const Range& life) {
+    return std::max<Count>(life.first / kStep - 1, 0);
+  }
+  static Count last_window(const Range& life) { return (life.end() - 1) / kStep; }
 
-static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,
+  static std::vector<Range> gaps_among(const std::vector<Placed>& sorted, const Allocation& wanted,
                                        Bytes limit) {
     std::vector<Range> gaps;
     Bytes free_from = 0;
@@ -92,10 +97,13 @@ bool settle(const std::vector<Allocation>& allocations, Addresses& addresses, By
     std::optional<Bytes>& best = addresses[index];
     double least = std::numeric_limits<double>::infinity();
     const auto consider = [&](Bytes address) {
-      // Weights lie past the limit, and the array reads them all the time.
+      // The array reads its weights all the time.
       constexpr double kWeightsPenalty = 8;
       const Range place{address, wanted.bytes};
-      double conflicts = kWeightsPenalty * bank_overlap(place, {limit, 1}, bank_bytes);
+      double conflicts = 0;
+      for (const Range& weights : wanted.weights) {
+        conflicts += kWeightsPenalty * same_bank_chance(place, weights, bank_bytes);
+      }
       for (const std::size_t rival : wanted.rivals) {
         if (const std::optional<Bytes>& other = addresses[rival]) {
           conflicts += bank_overlap(place, {*other, allocations[rival].bytes}, bank_bytes);
@@ -112,7 +120,8 @@ bool settle(const std::vector<Allocation>& allocations, Addresses& addresses, By
     }
     for (const Range& gap : occupancy.gaps_for(wanted, limit)) {
       const Bytes last = gap.end() - wanted.bytes;
-      for (Bytes address = gap.first; address <= last; address = round_up(address + 1, bank_bytes)) {
+      for (Bytes address = gap.first; address <= last;
+           address = round_up(address + 1, bank_bytes)) {
         consider(address);
       }
       consider(last);

@@ -13,6 +13,8 @@ struct Allocation {
   Range life;
   /// Other allocations, by index, that are used at the same time by another unit.
   std::vector<std::size_t> rivals;
+  /// The weights that are read while it is.
+  std::vector<Range> weights;
 };
 
 using Addresses = std::vector<std::optional<Bytes>>;
@@ -21,8 +23,8 @@ using Addresses = std::vector<std::optional<Bytes>>;
 /// past `limit` gets none.
 Addresses pack(const std::vector<Allocation>& allocations, Bytes limit);
 
-/// Moves the `packed` allocations, which all have addresses, so that rivals lie in different banks
-/// and few share a bank with what lies past `limit`.
+/// Moves the `packed` allocations, which all have addresses, so that they lie below `limit`, and in
+/// other banks than their rivals and their weights.
 Addresses spread(const std::vector<Allocation>& allocations, const Addresses& packed, Bytes limit,
                  Bytes bank_bytes);
 

@@ -37,6 +37,9 @@ void add_rivals(std::vector<Allocation>& allocations, std::span<const BankUse> u
     }
   };
   for (const BankUse& use : uses) {
+    if (const Operand& input = use.inputs[0]; input && use.kernel->on_array()) {
+      allocations[*input].weights.push_back(use.weights);
+    }
     if (use.kernel->kind == Kernel::Kind::Product) {
       add(use.inputs[0], use.inputs[1]);
     }

@@ -54,7 +54,8 @@ std::set<Count> quarters_of(const GraphTensor& tensor, const Patch& owned) {
   const Count parts = bytes >= 4 * kLeast ? 4 : bytes >= 2 * kLeast ? 2 : 1;
   std::set<Count> edges;
   for (Count part = 1; part < parts; ++part) {
-    edges.insert(owned.rows.first * tensor.cols + even_share(owned.rows.count * tensor.cols, 1, parts, part).first);
+    edges.insert(owned.rows.first * tensor.cols +
+                 even_share(owned.rows.count * tensor.cols, 1, parts, part).first);
   }
   return edges;
 }
@@ -62,11 +63,12 @@ std::set<Count> quarters_of(const GraphTensor& tensor, const Patch& owned) {
 /// The owners make their rows side by side, so their parcels go in the order in which they are
 /// ready.
 Moves distribute(const GraphTensor& tensor, const StagePlan& senders, const Holding& origin,
-                 std::span<const Want> wants, const std::set<Count>& bands, const SystemSpec& system) {
+                 std::span<const Want> wants, const std::set<Count>& bands,
+                 const SystemSpec& system) {
   std::vector<std::pair<double, Move>> timed;
   for (Count member = 0; member < std::ssize(origin.owned); ++member) {
     const Patch& owned = origin.owned[member];
-const std::set<Count> edges = origin.owned.size() > 1 ? quarters_of(tensor, owned) : bands;
+    const std::set<Count> edges = origin.owned.size() > 1 ? quarters_of(tensor, owned) : bands;
     for (const auto& [channels, parts] : wanted_of(owned, wants)) {
       for_each_multicast(parts, [&](const Patch& patch, const auto& cores) {
         for (const Parcel& parcel : parcels_of(tensor, patch, system, edges)) {
@@ -84,11 +86,13 @@ const std::set<Count> edges = origin.owned.size() > 1 ? quarters_of(tensor, owne
 }
 
 /// If the tensor streams, parcels keep within the bands of its ring.
-void add_bands(std::set<Count>& edges, const Graph& graph, const StagePlan& plan, const RunPlan& run,
-              LayerId tensor) {
+void add_bands(std::set<Count>& edges, const Graph& graph, const StagePlan& plan,
+               const RunPlan& run, LayerId tensor) {
   if (plan.homes[plan.holdings.of(tensor).first].tier == Tier::Link) {
     const Count band = run.rings.at(tensor).band;
-for (Count row = band; row < graph.tensors[tensor].rows; row += band) { edges.insert(row * graph.tensors[tensor].cols); }
+    for (Count row = band; row < graph.tensors[tensor].rows; row += band) {
+      edges.insert(row * graph.tensors[tensor].cols);
+    }
   }
 }
 
@@ -114,7 +118,9 @@ std::vector<Parcel> parcels_of(const GraphTensor& tensor, const Patch& patch,
   std::vector<Parcel> parcels;
   for (Count pixel = patch.rows.first * tensor.cols; !patch.empty() && pixel < end;) {
     Count next = std::min(end, pixel + std::max<Count>(1, most / patch.channels.count));
-    if (const auto edge = edges.upper_bound(pixel); edge != edges.end()) { next = std::min(next, *edge); }
+    if (const auto edge = edges.upper_bound(pixel); edge != edges.end()) {
+      next = std::min(next, *edge);
+    }
     for (Count channel = patch.channels.first; channel < patch.channels.end(); channel += most) {
       parcels.push_back({between(pixel, next), intersection({channel, most}, patch.channels)});
     }

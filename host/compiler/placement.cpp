@@ -1,6 +1,7 @@
 #include "compiler/placement.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "compiler/doorways.hpp"
 #include "compiler/policies.hpp"
@@ -39,17 +40,29 @@ class Contest {
       entry.options.push_back({costs.whole(id)});
     }
     if (const std::optional<Policy> roomy = policies.roomy(); roomy && try_policy(entry, *roomy)) {
-is_roomy_ = true;
-// Unless its tensors crowd each other's banks, no other policy can gain much.
-constexpr double kCrowded = 1.006;
-const double ideal = std::transform_reduce(choices.begin(), choices.end(), 0.0, std::plus(), std::mem_fn(&SplitChoice::cycles));
-if (best_->estimate.cycles <= kCrowded * ideal || stage_.cores.count > 1) { return; }
-}
+      is_roomy_ = true;
+      // Unless its tensors crowd each other's banks, no other policy can gain much.
+      constexpr double kCrowded = 1.006;
+      const double ideal = std::transform_reduce(choices.begin(), choices.end(), 0.0, std::plus(),
+                                                 std::mem_fn(&SplitChoice::cycles));
+      if (best_->estimate.cycles <= kCrowded * ideal || stage_.cores.count > 1) {
+        return;
+      }
+    }
     for (LayerId id = stage_.first; id < stage_.end; ++id) {
       entry.options[id - stage_.first] = costs.options_from(id);
     }
     for (const Policy& policy : policies.all()) {
       try_policy(entry, policy);
+    }
+    // The weights may as well have what the winner's tensors leave unused.
+    if (std::optional<Policy> policy = entry.winner; policy && chip_.dram) {
+      const Bytes used = best_->peak.total() - best_->peak.weights - best_->weight_ring.count;
+      for (const Bytes room : {used + used / 16, used}) {
+        if (room < std::exchange(policy->room, room)) {
+          try_policy(entry, *policy);
+        }
+      }
     }
   }
 
@@ -71,6 +84,7 @@ if (best_->estimate.cycles <= kCrowded * ideal || stage_.cores.count > 1) { retu
     Bytes weights;
     Passing passing;
     std::vector<std::vector<RunOption>> options;  // of each layer
+    std::optional<Policy> winner;                 // if one has had the best plan so far
   };
 
   bool is_fetched(LayerId id) const {
@@ -105,17 +119,21 @@ if (best_->estimate.cycles <= kCrowded * ideal || stage_.cores.count > 1) { retu
     }
     plan->passing = entry.passing;
     estimate_doorways(*plan, policy.dedicated, workshop_);
-    offer(*std::move(plan));
+    if (offer(*std::move(plan))) {
+      entry.winner = policy;
+    }
     return true;
   }
 
   /// If none fits the DRAM, the one that comes nearest gives the size to suggest.
-  void offer(StagePlan plan) {
+  bool offer(StagePlan plan) {
     const double price = price_of({.traffic = plan.estimate.dram_cycles}, plan.estimate.cycles);
-    if (!best_ || std::pair(overflow(plan), price) < std::pair(overflow(*best_), best_price_)) {
-      best_ = std::move(plan);
-      best_price_ = price;
+    if (best_ && std::pair(overflow(plan), price) >= std::pair(overflow(*best_), best_price_)) {
+      return false;
     }
+    best_ = std::move(plan);
+    best_price_ = price;
+    return true;
   }
 
   Bytes overflow(const StagePlan& plan) const {

@@ -12,7 +12,7 @@ class Policies {
   Policies(const Workshop& workshop, const Holdings& holdings, Streaming streaming,
            const Layout& layout, Bytes weights);
 
-  /// Everything whole in SRAM, unless that is ruled out. 
+  /// Everything whole in SRAM, unless that is ruled out.
   std::optional<Policy> roomy() const;
   std::vector<Policy> all() const;
 

@@ -11,20 +11,20 @@ class Ring {
   Bytes take(const Range& range, Bytes bytes) {
     make_way(range, bytes);
     last_ = {next_, bytes};
-next_ += bytes;
-return last_.first;
-}
-
-/// Likewise, but a place that must overlap the last one does so as little as it can.
-Bytes take_apart(const Range& range, Bytes bytes) {
-  const Bytes below = last_.first - range.first;
-  if (next_ + bytes > range.end() && below < std::min(bytes, range.end() - next_)) {
-    next_ = range.end() - bytes;
+    next_ += bytes;
+    return last_.first;
   }
-  return take(range, bytes);
-}
 
-const Range& last() const { return last_; }
+  /// Likewise, but a place that must overlap the last one does so as little as it can.
+  Bytes take_apart(const Range& range, Bytes bytes) {
+    const Bytes below = last_.first - range.first;
+    if (next_ + bytes > range.end() && below < std::min(bytes, range.end() - next_)) {
+      next_ = range.end() - bytes;
+    }
+    return take(range, bytes);
+  }
+
+  const Range& last() const { return last_; }
 
   /// Starts over unless the next `bytes` lie in the range.
   void make_way(const Range& range, Bytes bytes) {
@@ -35,7 +35,7 @@ const Range& last() const { return last_; }
 
  private:
   Bytes next_ = 0;
-Range last_{0, 0};
+  Range last_{0, 0};
 };
 
 }  // namespace chiplane

@@ -78,7 +78,7 @@ class LinkRules {
 /// As if the run before had left the weight ring as this one does.
 double price_alone(const RunCost& cost) {
   const double ahead = cost.loads_tensors ? 0 : std::min(cost.spare, cost.lead);
-return price_of(cost, std::max(cost.cycles_given(ahead), cost.traffic));
+  return price_of(cost, std::max(cost.cycles_given(ahead), cost.traffic));
 }
 
 }  // namespace

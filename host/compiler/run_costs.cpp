@@ -111,7 +111,7 @@ std::optional<RunOption> RunCosts::banded(LayerId first, LayerId end, Count posi
   }
   for (LayerId id = first; id < end; ++id) {
     const GraphTensor& tensor = graph_.tensors[id];
-    if (end > first + 1 && !tensor.is_input && band_rows(tensor, positions) >= tensor.rows) {
+    if (!tensor.is_input && band_rows(tensor, positions) >= tensor.rows) {
       return std::nullopt;  // it could not take turns
     }
     run.weights += split_of(id).weights;
@@ -143,10 +143,10 @@ std::vector<RunOption> RunCosts::options_from(LayerId first) {
 
   const Count full = workshop_.system.chip.array.accumulators;
   std::vector sizes{4 * full, full, full / 2, full / 4};
-if (!workshop_.system.chip.dram) {  // slow, but small
-sizes.push_back(1);
-}
-for (const Count positions : sizes) {
+  if (!workshop_.system.chip.dram) {  // slow, but small
+    sizes.push_back(1);
+  }
+  for (const Count positions : sizes) {
     for (const LayerId end : ends) {
       if (end == first || graph_.tensors[end - 1].is_input) {
         continue;
@@ -250,8 +250,10 @@ std::optional<RunCost> RunCosts::cost_whole(const RunOption& run, Supply supply,
   }
   if (overlaps) {
     cost.cycles -= split.hidden;
-  } else if (graph_.on_array(run.first) && run.end < holdings_.stage.end) {
-    cost.cycles += split_of(run.end).hidden / 2;
+  } else if (graph_.on_array(run.first)) {  // its neighbours lose their cover
+    for (const LayerId id : {run.first - 1, run.end}) {
+      cost.cycles += holdings_.stage.has(id) ? split_of(id).hidden / 2 : 0;
+    }
   }
   return cost;
 }
@@ -276,10 +278,10 @@ const std::vector<RunCosts::BandSums>& RunCosts::band_sums(Count positions, Byte
       }
       const TileEstimate& estimate = band.choice->estimate;
       const double cycles = streaming_cycles(estimate, id, weight_ring) * band.repeats;
-const double traffic = estimate.weight_traffic * band.repeats / dram_rate_;
-(kernel.on_array() ? sum.matrix : sum.vector) += cycles;
-sum.weight_traffic += traffic;
-sum.weight_stalls += std::max(0.0, traffic - cycles);
+      const double traffic = estimate.weight_traffic * band.repeats / dram_rate_;
+      (kernel.on_array() ? sum.matrix : sum.vector) += cycles;
+      sum.weight_traffic += traffic;
+      sum.weight_stalls += std::max(0.0, traffic - cycles);
     }
     sums.push_back(sum);
   }
@@ -315,9 +317,10 @@ std::optional<RunCost> RunCosts::cost_banded(const RunOption& run, Supply supply
   const double vector = after.vector - before.vector;
   const double weights = after.weight_traffic - before.weight_traffic;
   // The units share banks, and layers take turns only once the run is in its stride. The first rows
-// must come, and the last go, while both rest.
-const double exposed = 0.1 + 0.1 * run.lead;
-const double compute = std::max(matrix, vector) + exposed * std::min(matrix, vector) + run.lead * (after.weight_stalls - before.weight_stalls);
+  // must come, and the last go, while both rest.
+  const double exposed = 0.1 + 0.25 * run.lead;
+  const double compute = std::max(matrix, vector) + exposed * std::min(matrix, vector) +
+                         run.lead * (after.weight_stalls - before.weight_stalls);
   return RunCost{.supply = supply,
                  .cycles = std::max(compute, real(through_host) * host_cost_) +
                            real(outer_rings) / 4 / dram_rate_,

@@ -79,8 +79,8 @@ class RunCosts {
     double matrix = 0;
     double vector = 0;
     double weight_traffic = 0;
-double weight_stalls = 0;  // if each layer ran alone
-Count misfits = 0;
+    double weight_stalls = 0;  // if each layer ran alone
+    Count misfits = 0;
   };
 
   std::size_t index_of(std::size_t number) const { return number - holdings_.first_kernel; }

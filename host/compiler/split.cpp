@@ -33,9 +33,12 @@ struct Trail {
 
 class SplitChooser {
  public:
-  SplitChooser(const Graph& graph, LayerId first, Count members, double weight_price, const SystemSpec& system, TileMenus& menus) : graph_(graph),
+  SplitChooser(const Graph& graph, LayerId first, Count members, double weight_price,
+               const SystemSpec& system, TileMenus& menus)
+      : graph_(graph),
         first_(first),
-        members_(members), weight_price_(weight_price),
+        members_(members),
+        weight_price_(weight_price),
         system_(system),
         menus_(menus),
         port_rate_(port_bytes_per_cycle(system.chip)) {}
@@ -46,9 +49,10 @@ class SplitChooser {
     for (const Split& split : splits_of(graph_.tensors[id], members_)) {
       Trail best{.choice = alone(id, split), .cost = std::numeric_limits<double>::infinity()};
       for (std::size_t before = 0; before < (id == first_ ? 1 : trails_.back().size()); ++before) {
-        const double cost =
-            (id == first_ ? 0 : trails_.back()[before].cost) + own_cost(best.choice) +
-            exchange_cycles(id, split, [&](LayerId input) { return split_on_trail(input, before); });
+        const double cost = (id == first_ ? 0 : trails_.back()[before].cost) +
+                            own_cost(best.choice) + exchange_cycles(id, split, [&](LayerId input) {
+                              return split_on_trail(input, before);
+                            });
         if (cost < best.cost) {
           best.cost = cost;
           best.before = before;
@@ -80,7 +84,10 @@ class SplitChooser {
   static Count middle_member(const Split& split) { return split.rows / 2 * split.channels; }
 
   double own_cost(const SplitChoice& choice) const {
-    return choice.compute + weight_price_ * real(choice.weights);
+    // Operands take the room of weights too, once they are more than the other layers' need anyway.
+    const Bytes usual = system_.chip.core_sram() / 8;
+    return choice.compute +
+           weight_price_ * real(choice.weights + std::max<Bytes>(0, choice.operands - usual));
   }
 
   SplitChoice choice_of(std::size_t layer) const {
@@ -97,7 +104,8 @@ class SplitChooser {
     std::map<std::array<Count, 4>, std::vector<std::size_t>> kinds;
     for (std::size_t layer = 0; layer < chosen_.size(); ++layer) {
       const GraphTensor& tensor = graph_.tensors[first_ + layer];
-      kinds[{tensor.rows, tensor.channels, tensor.grain.rows, tensor.grain.channels}].push_back(layer);
+      kinds[{tensor.rows, tensor.channels, tensor.grain.rows, tensor.grain.channels}].push_back(
+          layer);
     }
     for (const auto& [kind, layers] : kinds) {
       const auto cost = [&, &like = layers] {
@@ -165,8 +173,8 @@ class SplitChooser {
   }
 
   /// `split_of` says how a tensor that the stage makes is split, if that is known.
-template <class SplitOf>
-double exchange_cycles(LayerId id, const Split& split, SplitOf split_of) const {
+  template <class SplitOf>
+  double exchange_cycles(LayerId id, const Split& split, SplitOf split_of) const {
     if (members_ == 1) {
       return 0;
     }
@@ -177,7 +185,9 @@ double exchange_cycles(LayerId id, const Split& split, SplitOf split_of) const {
       for (std::size_t n = 0; n < kernel.inputs.size(); ++n) {
         const GraphTensor& input = graph_.tensors[kernel.inputs[n]];
         Patch need = patch_read(graph_, kernel, n, share);
-        if (const std::optional<Split> made = kernel.inputs[n] < first_ || input.is_input ? std::nullopt : split_of(kernel.inputs[n])) {
+        if (const std::optional<Split> made = kernel.inputs[n] < first_ || input.is_input
+                                                  ? std::nullopt
+                                                  : split_of(kernel.inputs[n])) {
           const Patch own = share_of(input, *made, member);
           need.rows.count -=
               own.channels == need.channels ? intersection(own.rows, need.rows).count : 0;
@@ -205,17 +215,17 @@ double exchange_cycles(LayerId id, const Split& split, SplitOf split_of) const {
   const Graph& graph_;
   LayerId first_;
   Count members_;
-double weight_price_;
+  double weight_price_;
   const SystemSpec& system_;
   TileMenus& menus_;
   double port_rate_;
   std::vector<std::vector<Trail>> trails_;  // of each layer so far, for each of its splits
-std::vector<std::size_t> chosen_;  // the split of each layer
+  std::vector<std::size_t> chosen_;         // the split of each layer
 };
 
 /// The two units overlap in bands, but each must wait for some of the other's.
 void hide_vector_layers(std::vector<SplitChoice>& choices, const Graph& graph, LayerId first) {
-  constexpr double kMostHidden = 0.85;
+  constexpr double kMostHidden = 0.9;
   constexpr double kCover = 0.75;
   const auto cover_of = [](const SplitChoice& choice) {
     return choice.banded ? kCover * choice.compute : 0;

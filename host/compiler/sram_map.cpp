@@ -48,12 +48,11 @@ class SramMapper {
     add_passages();
     add_rivals(allocations_, uses_);
 
-    const Bytes limit = plan_.weight_ring.first;
-    Addresses addresses = pack(allocations_, limit);
-    if (limit < 0 || std::count(addresses.begin(), addresses.end(), std::nullopt) > 0) {
+    Addresses addresses = pack(allocations_, limit_);
+    if (limit_ < 0 || std::count(addresses.begin(), addresses.end(), std::nullopt) > 0) {
       return std::nullopt;
     }
-    addresses = spread(allocations_, addresses, limit, bank_bytes(system_.chip));
+    addresses = spread(allocations_, addresses, limit_, bank_bytes(system_.chip));
     for (std::size_t index = 0; index < addresses.size(); ++index) {
       *targets_[index] = addresses[index].value_or(0);
     }
@@ -80,6 +79,14 @@ class SramMapper {
   void place_weights() {
     const ChipSpec& chip = system_.chip;
     Bytes fetched = 0;
+    for (std::size_t index = 0; index < runs_.size(); ++index) {
+      fetched += plan_.runs[index].supply == Supply::Resident ? 0 : runs_[index].option->weights;
+    }
+    // It need hold no more than the next inference's weights beside those in use.
+    const Bytes ring = std::min(weights_.ring, 2 * fetched);
+    limit_ = chip.core_sram() - ring;
+    plan_.weight_ring = {limit_, ring};
+
     for (const RunPlan& run : plan_.runs) {
       for (std::size_t number = graph_.first_kernel[run.first];
            number < graph_.first_kernel[run.end]; ++number) {
@@ -87,18 +94,14 @@ class SramMapper {
         kernel.weight_bytes = costs_.weight_bytes(number);
         if (run.supply == Supply::Resident || kernel.weight_bytes == 0) {
           plan_.peak.weights += kernel.weight_bytes;
-          kernel.weights = {Tier::Sram, chip.core_sram() - plan_.peak.weights};
+          kernel.weights = {Tier::Sram, limit_ -= kernel.weight_bytes};
         } else {
           const Split& split = plan_.holdings.split_of(graph_.kernels[number].layer);
           kernel.weights = {Tier::Dram, plan_.dram_weights};
           plan_.dram_weights += std::min(split.channels, chip.cores) * kernel.weight_bytes;
-          fetched += kernel.weight_bytes;
         }
       }
     }
-    // It need hold no more than the next inference's weights beside those in use.
-    const Bytes ring = std::min(weights_.ring, 2 * fetched);
-    plan_.weight_ring = {chip.core_sram() - plan_.peak.weights - ring, ring};
   }
 
   /// The step in which a holding is filled, and the one in which it is passed on among the members.
@@ -166,6 +169,9 @@ class SramMapper {
           choice.estimate.instructions * tiling.repeats *
           real(plan_.holdings.split_of(id).members());
       uses_.push_back({.kernel = &graph_.kernels[number],
+                       .weights = plan.weights.tier == Tier::Sram
+                                      ? Range{plan.weights.address, plan.weight_bytes}
+                                      : plan_.weight_ring,
                        .cycles = choice.estimate.compute * tiling.repeats,
                        .weight_reads = choice.estimate.weight_reads * tiling.repeats});
     }
@@ -282,7 +288,7 @@ class SramMapper {
       // The host's layers use the passage that follows them.
       const bool after_host = index > 0 && graph_.runs_on_host(plan_.runs[index - 1].first);
       const Range life = between(step_of_run(index) - (after_host ? 2 : 1), step_of_run(index));
-      const Bytes free = plan_.weight_ring.first - std::max(kept[life.first], kept[life.end() - 1]);
+      const Bytes free = limit_ - std::max(kept[life.first], kept[life.end() - 1]);
       const Count places = std::clamp<Count>(free / 2 / largest[index], 2, 2 * isa::kInboundSlots);
       Range& passage = plan_.passages[index] = {0, places * largest[index]};
       allocate(passage.count, life, passage.first, true);
@@ -322,11 +328,6 @@ class SramMapper {
 
   /// A run's cycles go to its layers as their work does.
   void estimate_layers(const Addresses& addresses) {
-    for (BankUse& use : uses_) {
-      const KernelPlan& plan = plan_of(graph_.number_of(*use.kernel));
-      use.weights = plan.weights.tier == Tier::Sram ? Range{plan.weights.address, plan.weight_bytes}
-                                                    : plan_.weight_ring;
-    }
     const std::vector<double> lost =
         cycles_lost_to_banks(uses_, allocations_, addresses, bank_bytes(system_.chip));
     const auto work = [](const BankUse& use) {
@@ -353,6 +354,7 @@ class SramMapper {
   std::span<const ChosenRun> runs_;
   const WeightChoice& weights_;
   StagePlan plan_;
+  Bytes limit_ = 0;  // where the weights begin
 
   std::vector<Allocation> allocations_;
   std::vector<Bytes*> targets_;

@@ -7,7 +7,7 @@
 #include "compiler/outline.hpp"
 
 // What the members of one stage keep where. They all use the same addresses of their own SRAMs,
-// which hold, from the bottom: tensors and their rings, the weight ring, and resident weights.
+// which hold, from the bottom: tensors and their rings, resident weights, and the weight ring.
 namespace chiplane {
 
 struct Home {

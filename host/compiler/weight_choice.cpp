@@ -101,7 +101,7 @@ std::optional<WeightChoice> choose_weights(RunCosts& costs, std::span<const Chos
     return best;
   }
   constexpr Bytes kSmallestShare = 32;
-  for (Bytes ring = room; ring > 0 && ring >= room / kSmallestShare; ring /= 2) {
+  for (Bytes ring = room; ring > 0 && ring >= room / kSmallestShare; ring = ring * 5 / 7) {
     std::optional<WeightChoice> choice = chooser.with_ring(ring, room - ring);
     if (choice && (!best || choice->price < best->price)) {
       best = std::move(choice);

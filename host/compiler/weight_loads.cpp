@@ -56,7 +56,7 @@ HeldWeights::HeldWeights(const StageContext& context, const Run& run, Member& me
     place_.count += context.plan.kernel(first_kernel_ + index).weight_bytes;
   }
   const Range before = member.weight_ring().last();
-place_.first = member.weight_ring().take_apart(context.plan.weight_ring, place_.count);
+  place_.first = member.weight_ring().take_apart(context.plan.weight_ring, place_.count);
 
   // DRAM serves a load in one piece, and a long one would keep the stores waiting.
   const Bytes most = std::max(16 * kKiB, place_.count / 64);
@@ -73,9 +73,12 @@ place_.first = member.weight_ring().take_apart(context.plan.weight_ring, place_.
           {number, kernel.layer, {address + done, std::min(most, bytes - done)}, source});
     }
     addresses_.push_back(address);
-    address += context.plan.kernel(number++).weight_bytes; }
-// A kernel's loads into free places go first.
-std::ranges::stable_sort(loads_, {}, [&](const Load& load) { return std::pair(load.kernel, load.place.overlaps(before)); });
+    address += context.plan.kernel(number++).weight_bytes;
+  }
+  // A kernel's loads into free places go first.
+  std::ranges::stable_sort(loads_, {}, [&](const Load& load) {
+    return std::pair(load.kernel, load.place.overlaps(before));
+  });
 }
 
 void HeldWeights::make(Load& load, ProgramBuilder& builder) {

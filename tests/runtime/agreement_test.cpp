@@ -21,7 +21,8 @@ struct Disagreement {
       for (std::size_t kind = 0; kind < kCycleClassNames.size(); ++kind) {
         const Cycles apart =
             fast.chips[chip].cycles.cycles.at(kind) - rtl.chips[chip].cycles.cycles.at(kind);
-        worst_class = std::max(worst_class, real(std::abs(apart)) / real(rtl.chips[chip].cycles.total()));
+        worst_class =
+            std::max(worst_class, real(std::abs(apart)) / real(rtl.chips[chip].cycles.total()));
       }
     }
   }
@@ -121,8 +122,10 @@ TEST_CASE("edge runs resnet50 under both engines, with its arrays at least 92% u
   CHECK(result.mac_utilization >= 0.92);
 }
 
-TEST_CASE("a chip of 16 cores runs resnet50 under both engines, with its arrays at least 65% used") {
-  const Result result = run_both(edge_with({"chips=1", "chip.cores=16"}), load_workload("resnet50"), 2);
+TEST_CASE(
+    "a chip of 16 cores runs resnet50 under both engines, with its arrays at least 65% used") {
+  const Result result =
+      run_both(edge_with({"chips=1", "chip.cores=16"}), load_workload("resnet50"), 2);
   CHECK(result.mac_utilization >= 0.65);
   CHECK(result.chips[0].cores_multiplying == 16);
 }

@@ -81,7 +81,7 @@ TEST_CASE("more SRAM never costs throughput") {
     const Result result =
         run_pinned({"chip.dram.size=1GiB", fmt::format("chip.sram.size={}KiB", kibibytes)});
     // The weights alone take 66 KiB, and with both tensors whole 195.
-CHECK((result.chips[0].dram_bytes > 0 ? kibibytes < 200 : kibibytes > 66));
+    CHECK((result.chips[0].dram_bytes > 0 ? kibibytes < 200 : kibibytes > 66));
     CHECK(result.throughput_per_s >= 0.99 * best);
     best = std::max(best, result.throughput_per_s);
   }
@@ -109,7 +109,7 @@ TEST_CASE("a DRAM too small to use does not spoil a plan that needs none") {
 TEST_CASE("the SRAM's peak counts only the staging buffers in use") {
   const Result result = run_pinned({"chip.dram.size=1GiB", "mapping.resident_weights=false"});
   // Two tensors, and the weights of this inference and the next.
-CHECK(result.chips[0].sram_peak_bytes <= 2 * 65'536 + 2 * 256 * (256 + 9));
+  CHECK(result.chips[0].sram_peak_bytes <= 2 * 65'536 + 2 * 256 * (256 + 9));
 }
 
 TEST_CASE("an SRAM can be used to its last byte") {
@@ -144,8 +144,8 @@ TEST_CASE("utilisation counts needed MACs and not busy cycles") {
 }
 
 TEST_CASE("slow DRAM and a slow host link and a slow port each take the blame") {
-  const Result dram =
-      run_dense(64, 768, 256, {"chips=1", "chip.dram.bandwidth=1GB/s", "mapping.resident_weights=false"});
+  const Result dram = run_dense(
+      64, 768, 256, {"chips=1", "chip.dram.bandwidth=1GB/s", "mapping.resident_weights=false"});
   CHECK(dram.bottleneck.kind == "dram");
   CHECK(dram.chips[0].dram_bytes == kInferences * 256 * (768 + 9));
   CHECK(2 * dram.chips[0].cycles[CycleClass::Dram] > dram.total_cycles);
@@ -237,7 +237,8 @@ layers:
     return run(small_system({"chips=3", "mapping.cuts=[narrow,thin]", sram}), model, {});
   };
   const Result relayed = run_with("chip.sram.size=1MiB");
-  const Result forwarded = run_with("chip.sram.size=24KiB"); CHECK(relayed.chips[1].sram_peak_bytes > 32 * kKiB);
+  const Result forwarded = run_with("chip.sram.size=24KiB");
+  CHECK(relayed.chips[1].sram_peak_bytes > 32 * kKiB);
   for (const Result& result : {relayed, forwarded}) {
     CHECK(result.links[0].payload_bytes == kInferences * 512 * 66);
     CHECK(result.links[2].payload_bytes == kInferences * 512 * 66);

@@ -115,9 +115,12 @@ TEST_CASE("a gather reads only its rows of a table in DRAM") {
 TEST_CASE("a softmax reads its rows once from DRAM, or twice if they are long") {
   const auto dram_bytes = [](const Shape& shape) {
     const Model model = lone({.op = Op::Softmax, .views = {shape}});
-const SystemSpec system = edge_with({"chips=1", "chip.sram.size=64KiB"});
-const Layout layout{.stages = {{1, 2}}, .outputs_in_dram = {0, 1}};
-return run(system, model, {.inferences = 1, .engine = Engine::Fast, .layout = layout}).chips[0].dram_bytes; };
+    const SystemSpec system = edge_with({"chips=1", "chip.sram.size=64KiB"});
+    const Layout layout{.stages = {{1, 2}}, .outputs_in_dram = {0, 1}};
+    return run(system, model, {.inferences = 1, .engine = Engine::Fast, .layout = layout})
+        .chips[0]
+        .dram_bytes;
+  };
   // The input and the output are each stored and loaded once, and the table may be loaded too.
   CHECK(dram_bytes({1, 1024, 1024}) / kKiB == 4096);
   CHECK(dram_bytes({1, 4, 256 * kKiB}) / kKiB == 5120);

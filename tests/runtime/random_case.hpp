@@ -17,7 +17,7 @@ class RandomCase {
   /// As `--set` would take them, over `edge`.
   Settings system(const Model& model);
   /// The same system with several cores on a chip, or planned for latency, or in replicas.
-Settings with_cores(Settings settings);
+  Settings with_cores(Settings settings);
   Count between(Count low, Count high) {
     return low + static_cast<Count>(engine_() % static_cast<std::uint64_t>(high - low + 1));
   }

@@ -12,8 +12,8 @@ class RandomPair {
   /// See `RandomCase` and `RandomGraph`.
   static RandomPair network(std::uint64_t seed, Count scale = 1);
   static RandomPair graph(std::uint64_t seed, bool timed_ops);
-/// Either, on chips of several cores, or in replicas, or planned for latency.
-static RandomPair many_cores(std::uint64_t seed, Count scale = 1, bool timed_ops = false);
+  /// Either, on chips of several cores, or in replicas, or planned for latency.
+  static RandomPair many_cores(std::uint64_t seed, Count scale = 1, bool timed_ops = false);
 
   Result run_under(Engine engine) const;
 
