@@ -1,9 +1,9 @@
 #include "compiler/add_data.hpp"
 
-#include "compiler/encode.hpp"
-#include "compiler/input_stacking.hpp"
-#include "compiler/weight_image.hpp"
-#include "compiler/weight_places.hpp"
+#include "compiler/emit/encode.hpp"
+#include "compiler/emit/weight_image.hpp"
+#include "compiler/emit/weight_places.hpp"
+#include "compiler/lower/input_stacking.hpp"
 
 namespace chiplane {
 namespace {

@@ -1,8 +1,8 @@
 #include "compiler/emit.hpp"
 
-#include "compiler/emit_stage.hpp"
-#include "compiler/program_length.hpp"
-#include "compiler/weight_places.hpp"
+#include "compiler/emit/emit_stage.hpp"
+#include "compiler/emit/program_length.hpp"
+#include "compiler/emit/weight_places.hpp"
 
 namespace chiplane {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/moves.hpp"
+#include "compiler/emit/moves.hpp"
 #include "compiler/plan.hpp"
 
 namespace chiplane {

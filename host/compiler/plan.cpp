@@ -1,10 +1,10 @@
 #include "compiler/plan.hpp"
 
-#include "compiler/fit_advice.hpp"
-#include "compiler/input_stacking.hpp"
-#include "compiler/lower.hpp"
-#include "compiler/pinned_cuts.hpp"
-#include "compiler/search.hpp"
+#include "compiler/lower/input_stacking.hpp"
+#include "compiler/lower/lower.hpp"
+#include "compiler/partition/fit_advice.hpp"
+#include "compiler/partition/pinned_cuts.hpp"
+#include "compiler/partition/search.hpp"
 
 namespace chiplane {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/pipeline.hpp"
+#include "compiler/partition/pipeline.hpp"
 
 namespace chiplane {
 

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "compiler/allocate.hpp"
-#include "compiler/hazards.hpp"
+#include "compiler/emit/hazards.hpp"
+#include "compiler/place/allocate.hpp"
 #include "compiler/plan.hpp"
 #include "support/refusal.hpp"
 #include "support/scenario.hpp"

@@ -1,6 +1,6 @@
 // The partitioner, held to a search of every way to cut.
 
-#include "compiler/partition.hpp"
+#include "compiler/partition/partition.hpp"
 
 #include <numeric>
 #include <random>
@@ -8,8 +8,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "compiler/lower.hpp"
-#include "compiler/stage_costs.hpp"
+#include "compiler/lower/lower.hpp"
+#include "compiler/partition/stage_costs.hpp"
 #include "support/scenario.hpp"
 
 namespace chiplane {

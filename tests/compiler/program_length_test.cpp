@@ -1,4 +1,4 @@
-#include "compiler/program_length.hpp"
+#include "compiler/emit/program_length.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compiler/tile/tile.hpp"
+#include "generated/isa.hpp"
+#include "model/parameters.hpp"
+
+// From a piece of a kernel to instructions.
+namespace chiplane {
+
+/// Where a piece finds its operands in SRAM.
+struct Operands {
+  std::array<Buffer, 2> in;
+  Bytes weights = 0;
+  Buffer out;
+  Range ring{0, 0};  // round which the first input wraps
+};
+
+/// The loops and addresses, which are all that timing depends on. Throws `InputError` if an offset
+/// is too large for its field.
+isa::Matrix encode_matrix(const Kernel& kernel, const Piece& piece, const Operands& operands,
+                          const ArraySpec& array);
+/// An upsample takes one instruction for each place within its scale; most others take one.
+std::vector<isa::Vector> encode_vector(const Kernel& kernel, const Piece& piece,
+                                       const Operands& operands, const ArraySpec& array);
+/// One instruction for each pass, or for each row if the sweep is indirect.
+std::vector<isa::Vector> encode_sweep(const Kernel& kernel, const Piece& piece,
+                                      const Operands& operands, const ArraySpec& array);
+
+/// Fills in zero points, gains, scales and the activation.
+void quantise(isa::Matrix& instruction, const Kernel& kernel, const Parameters& parameters);
+void quantise(isa::Vector& instruction, const Kernel& kernel, const Parameters& parameters);
+
+/// A scale as instructions and channel records hold it.
+inline isa::Word encode_scale(Rescale rescale) { return rescale.shift << 24 | rescale.multiplier; }
+
+}  // namespace chiplane

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "compiler/place/stage_plan.hpp"
+
+// The transfers between cores. Every core makes those that concern it in one global order: by the
+// sender's stage, by tensor, and then as they are listed here. So none can wait for another in a
+// ring.
+namespace chiplane {
+
+/// What one transfer carries of a tensor.
+struct Parcel {
+  Range pixels;  // counted through all rows and images
+  Range channels;
+
+  Bytes bytes() const { return pixels.count * channels.count; }
+};
+
+/// Cuts a patch into parcels, none of which crosses one of the pixels in `edges`.
+std::vector<Parcel> parcels_of(const GraphTensor& tensor, const Patch& patch,
+                               const SystemSpec& system, const std::set<Count>& edges = {});
+
+/// From one member of a stage to some of the same stage or a later one.
+struct Move {
+  Parcel parcel;
+  Count sender = 0;  // cores of the first replica
+  std::shared_ptr<const std::vector<Count>> receivers;
+};
+
+using Moves = std::vector<Move>;
+
+/// Those that fill a holding from what the stage's own members own.
+Moves moves_within(const Graph& graph, const StagePlan& plan, std::size_t holding,
+                   const SystemSpec& system);
+
+/// A tensor on its way from one stage to the next that holds it. However many cores and layers read
+/// it there, each of its bytes leaves once.
+struct Crossing {
+  LayerId tensor = 0;
+  std::size_t from = 0;
+  std::size_t to = 0;
+  Moves moves;
+};
+
+/// In the global order.
+std::vector<Crossing> crossings_of(const Graph& graph, std::span<const StagePlan> stages,
+                                   const SystemSpec& system);
+
+}  // namespace chiplane

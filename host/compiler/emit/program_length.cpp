@@ -1,0 +1,83 @@
+#include "compiler/emit/program_length.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "compiler/emit/program_builder.hpp"
+#include "config/message.hpp"
+#include "spec/error.hpp"
+
+namespace chiplane {
+namespace {
+
+/// The estimate counts the largest part of each layer for all, and leaves out whole tensors'
+/// transfers.
+constexpr double kMargin = 2;
+
+/// A stage on a chip whose estimated instructions pass `limit`, if there is one.
+const StagePlan* first_past(double limit, const Plan& plan, const ChipSpec& chip) {
+  std::map<Count, double> totals;
+  for (const StagePlan& stage : plan.pipeline.stages) {
+    const std::vector<double>& each = stage.estimate.layer_instructions;
+    const Range& cores = stage.stage().cores;
+    if ((totals[cores.first / chip.cores] +=
+         std::reduce(each.begin(), each.end()) / real(ceil_div(cores.count, chip.cores))) > limit) {
+      return &stage;
+    }
+  }
+  return nullptr;
+}
+
+bool is_short_enough(const Model& model, const SystemSpec& system) {
+  try {
+    return first_past(kMostInstructions / kMargin, make_plan(model, system), system.chip) ==
+           nullptr;
+  } catch (const FitError&) {
+    return false;
+  }
+}
+
+/// A power of two at which every program is short enough.
+std::optional<Bytes> sram_for_short_programs(const Model& model, SystemSpec system) {
+  const auto exponent = [](Bytes size) {
+    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size))) - 1;
+  };
+  int too_small = exponent(system.chip.sram.size);
+  int enough = exponent(SramSpec::kLargest * system.chip.cores);
+  const auto serves = [&](int power) {
+    system.chip.sram.size = Bytes{1} << power;
+    return is_short_enough(model, system);
+  };
+  if (enough == too_small || !serves(enough)) {
+    return std::nullopt;
+  }
+  while (enough - too_small > 1) {
+    const int middle = (too_small + enough) / 2;
+    (serves(middle) ? enough : too_small) = middle;
+  }
+  return Bytes{1} << enough;
+}
+
+}  // namespace
+
+void check_length(const Model& model, const Plan& plan, const SystemSpec& system) {
+  if (const StagePlan* stage = first_past(kMostInstructions * kMargin, plan, system.chip)) {
+    refuse_length(model, *stage, system);
+  }
+}
+
+void refuse_length(const Model& model, const StagePlan& stage, const SystemSpec& system) {
+  const std::vector<double>& each = stage.estimate.layer_instructions;
+  const LayerId longest = stage.stage().first + (std::ranges::max_element(each) - each.begin());
+  const std::optional<Bytes> enough = sram_for_short_programs(model, system);
+  throw InputError(fmt::format(
+      "layer {} and the others of its chip need more than the limit of {} instructions an "
+      "inference. {}",
+      config::quote(model.layers[longest].name), kMostInstructions,
+      enough ? fmt::format("They need few enough with chip.sram.size={}KiB", *enough / kKiB)
+             : "More chips, more accumulators, or a smaller batch or input would need fewer"));
+}
+
+}  // namespace chiplane

@@ -1,0 +1,50 @@
+#include "compiler/emit/weight_places.hpp"
+
+namespace chiplane {
+
+std::vector<Bytes> dram_bases(const Pipeline& pipeline, const ChipSpec& chip) {
+  std::vector<Bytes> bases;
+  std::map<Count, Bytes> taken;  // of each chip
+  for (const StagePlan& plan : pipeline.stages) {
+    Bytes& next = taken[plan.stage().cores.first / chip.cores];
+    bases.push_back(next);
+    next += dram_extent(plan, chip);
+  }
+  return bases;
+}
+
+Bytes dram_weights_offset(const Graph& graph, const StagePlan& plan, std::size_t kernel,
+                          Count member, const ChipSpec& chip) {
+  const Count parts = plan.holdings.split_of(graph.kernels[kernel].layer).channels;
+  return plan.kernel(kernel).weights.address +
+         member % chip.cores % parts * plan.kernel(kernel).weight_bytes;
+}
+
+void for_each_weight_place(const Plan& plan, const ChipSpec& chip,
+                           const std::function<void(const WeightPlace&)>& visit) {
+  const Graph& graph = plan.graph;
+  const std::vector<Bytes> bases = dram_bases(plan.pipeline, chip);
+  for (std::size_t index = 0; index < bases.size(); ++index) {
+    const StagePlan& placed = plan.pipeline.stages[index];
+    const Stage& stage = placed.stage();
+    for (std::size_t number = graph.first_kernel[stage.first];
+         number < graph.first_kernel[stage.end]; ++number) {
+      const Kernel& kernel = graph.kernels[number];
+      const KernelPlan& kept = placed.kernel(number);
+      const Split& split = placed.holdings.split_of(kernel.layer);
+      for (Count member = 0; kept.weight_bytes > 0 && member < split.members(); ++member) {
+        Home home = kept.weights;
+        if (home.tier == Tier::Dram) {
+          home.address = bases[index] + dram_weights_offset(graph, placed, number, member, chip);
+        }
+        if (home.tier == Tier::Sram || member % chip.cores < split.channels) {
+          const Patch share = share_of(graph.tensors[kernel.layer], split, member);
+          visit({stage.cores.first + member, home, narrowed(graph, kernel, share.channels),
+                 kept.tile});
+        }
+      }
+    }
+  }
+}
+
+}  // namespace chiplane

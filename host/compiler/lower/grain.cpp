@@ -1,0 +1,91 @@
+#include "compiler/lower/grain.hpp"
+
+namespace chiplane {
+namespace {
+
+bool has_rows_of(const Box& box, const GraphTensor& tensor) {
+  return box.images.count * box.rows.count == tensor.rows && box.row_bytes() == tensor.row_bytes();
+}
+
+bool is_one_row(const Box& box) { return box.images.count == 1 && box.rows.count == 1; }
+
+/// Whether it reads its inputs byte for byte as it writes, and all its constants for every piece.
+bool sweeps_in_step(const Kernel& kernel) {
+  const Sweep& sweep = kernel.sweep;
+  for (std::size_t n = 0; n < kernel.inputs.size(); ++n) {
+    if (sweep.inputs.at(n) != Feed{.bytes = kernel.out.bytes()}) {
+      return false;
+    }
+  }
+  return !sweep.indirect && sweep.constants.rate >= real(sweep.constants.bytes) &&
+         (kernel.out.pixels() > 1 || !sweep.folds());
+}
+
+Grain::Rows rows_needed(const Graph& graph, const Kernel& kernel) {
+  using enum Kernel::Kind;
+  const GraphTensor& output = graph.tensors[kernel.layer];
+  if (kernel.kind == Product || kernel.kind == Host || kernel.provisional || kernel.out_pitches ||
+      kernel.out.bytes() != output.bytes() || (kernel.kind == Sweep && !sweeps_in_step(kernel))) {
+    return Grain::Rows::All;
+  }
+  const bool rows_match = std::ranges::all_of(
+      kernel.inputs, [&](LayerId id) { return graph.tensors[id].rows == output.rows; });
+  if (rows_match && kernel.window == Window{} && kernel.scale == Pair{} && is_one_row(kernel.in) &&
+      is_one_row(kernel.out) &&
+      (kernel.out.pixels() % output.rows == 0 ||
+       (kernel.out.pixels() == 1 && !kernel.on_array()))) {
+    return Grain::Rows::Same;
+  }
+  const bool has_window = kernel.kind != Add && kernel.kind != Sweep;
+  return has_window && has_rows_of(kernel.out, output) &&
+                 has_rows_of(kernel.in, graph.tensors[kernel.inputs.front()])
+             ? Grain::Rows::UnderWindow
+             : Grain::Rows::All;
+}
+
+/// For a layer of one kernel.
+void divide_channels(Grain& grain, const Graph& graph, const Kernel& kernel, Count block) {
+  using enum Kernel::Kind;
+  const Count channels = graph.tensors[kernel.layer].channels;
+  const auto inputs_have = [&](Count count) {
+    return std::ranges::all_of(kernel.inputs,
+                               [&](LayerId id) { return graph.tensors[id].channels == count; });
+  };
+  const bool is_plain = kernel.out.channels.count == channels && !kernel.out_pitches &&
+                        kernel.kind != Product && kernel.kind != Host && kernel.kind != Sweep;
+  if (is_plain && kernel.kind == Matrix && kernel.groups == 1) {
+    grain.channels = std::min(block, channels);
+  } else if (is_plain && kernel.kind == Matrix && inputs_have(kernel.in.channels.count)) {
+    grain.channels = kernel.group_outputs();
+    grain.narrows_inputs = true;
+  } else if (inputs_have(channels) &&
+             (kernel.kind == Add ||
+              (is_plain && kernel.kind != Matrix && kernel.in.channels.count == channels))) {
+    grain.channels = std::min(block, channels);
+    grain.narrows_inputs = true;
+  }
+}
+
+}  // namespace
+
+Grain grain_of(const Graph& graph, LayerId id, const ArraySpec& array) {
+  const GraphTensor& output = graph.tensors[id];
+  const std::span<const Kernel> kernels = graph.kernels_of(id);
+  Grain grain{.rows = output.rows, .channels = output.channels};
+  if (kernels.empty()) {
+    return grain;
+  }
+  const Grain::Rows needs = rows_needed(graph, kernels.front());
+  if (needs != Grain::Rows::All && std::ranges::all_of(kernels, [&](const Kernel& kernel) {
+        return rows_needed(graph, kernel) == needs;
+      })) {
+    grain.needs = needs;
+    grain.rows = kernels.front().scale.y;
+  }
+  if (kernels.size() == 1) {
+    divide_channels(grain, graph, kernels.front(), array.cols);
+  }
+  return grain;
+}
+
+}  // namespace chiplane

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "compiler/lower/sweep.hpp"
+#include "model/model.hpp"
+#include "spec/system.hpp"
+
+namespace chiplane {
+
+/// A layer, or a part of one, in the terms of the unit that runs it. It may see its tensors in
+/// other shapes than the model does, but never with their bytes in another order.
+struct Kernel {
+  enum class Kind {
+    Matrix,
+    Product,  // on the array, with its second input in place of weights
+    Depthwise,
+    Sum,
+    Max,
+    Add,
+    Upsample,
+    Sweep,
+    Host,  // sends one input of a host layer; the layer's last also receives the output
+  };
+
+  LayerId layer = 0;
+  Kind kind = Kind::Sum;
+  std::vector<LayerId> inputs;  // one or two
+  std::size_t operand = 0;      // which of the layer's inputs the first is
+
+  Box in;
+  Count first_in_channel = 0;
+  Box second;  // the other input
+  Box out;
+  Range out_channels;      // those of `out` that it writes
+  Count first_filter = 0;  // the layer's channel that the first of `out` is
+  /// Where `out` lies in the layer's tensor, if it is not the whole of it.
+  Bytes out_offset = 0;
+  std::optional<Pitches> out_pitches;
+  /// Its results, such as a norm's sums, only pass through the first bytes of the layer's tensor.
+  bool provisional = false;
+
+  Window window;
+  Pair scale;
+  /// Narrow groups of the layer share the array, so a kernel may have fewer and wider ones.
+  Count groups = 1;
+  Count macs = 0;
+  Sweep sweep;
+  Cycles host_cycles = 0;
+
+  bool on_array() const { return kind == Kind::Matrix || kind == Kind::Product; }
+  /// Whether it has channel records, and works on whole blocks of channels.
+  bool has_records() const { return on_array() || kind == Kind::Depthwise; }
+  Count group_inputs() const { return in.channels.count / groups; }
+  Count group_outputs() const { return out_channels.count / groups; }
+  const Box& input_box(std::size_t n) const { return n == 0 ? in : second; }
+  /// `out`, in a tensor at `address`.
+  Buffer output_at(Bytes address) const {
+    return {address + out_offset, out, out_pitches.value_or(dense_pitches(out))};
+  }
+
+  bool operator==(const Kernel&) const = default;
+};
+
+/// How finely a layer's output can be divided among bands and cores.
+struct Grain {
+  /// What some rows of the output need of the input.
+  enum class Rows { All, Same, UnderWindow };
+
+  Rows needs = Rows::All;
+  Count rows = 1;      // a part has a multiple of these
+  Count channels = 1;  // likewise, unless it is the last
+  /// Whether some channels of the output need only their share of the input's.
+  bool narrows_inputs = false;
+};
+
+struct GraphTensor {
+  Count rows = 1;  // of all its images
+  Count cols = 1;
+  Count channels = 1;
+  LayerId first_reader = 0;  // the tensor's own layer if nothing reads it
+  LayerId last_reader = 0;
+  bool is_input = false;
+  bool is_output = false;
+  Grain grain;
+
+  Bytes row_bytes() const { return cols * channels; }
+  Bytes bytes() const { return rows * row_bytes(); }
+};
+
+/// A model as the hardware runs it. Tensors keep the ids of the layers that produce them.
+struct Graph {
+  std::vector<Kernel> kernels;
+  /// Layer `id` has the kernels from `first_kernel[id]` up to `first_kernel[id + 1]`. Only an input
+  /// has none.
+  std::vector<std::size_t> first_kernel;
+  std::vector<GraphTensor> tensors;
+  /// The host sends each row of the first layer's output its input rows interleaved, so that a
+  /// whole thin window is one run of bytes.
+  bool stacks_input = false;
+
+  LayerId layers() const { return tensors.size(); }
+  std::span<const Kernel> kernels_of(LayerId id) const {
+    return {kernels.data() + first_kernel[id], kernels.data() + first_kernel[id + 1]};
+  }
+  std::size_t number_of(const Kernel& kernel) const { return &kernel - kernels.data(); }
+  bool on_array(LayerId id) const {
+    return !tensors[id].is_input && kernels[first_kernel[id]].on_array();
+  }
+  bool runs_on_host(LayerId id) const {
+    return !tensors[id].is_input && kernels[first_kernel[id]].kind == Kernel::Kind::Host;
+  }
+  bool ends_layer(const Kernel& kernel) const {
+    return &kernel == &kernels[first_kernel[kernel.layer + 1] - 1];
+  }
+};
+
+}  // namespace chiplane

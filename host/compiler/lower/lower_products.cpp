@@ -1,0 +1,115 @@
+// The layers that have MACs.
+
+#include <numeric>
+
+#include "compiler/lower/lowering.hpp"
+#include "model/checked.hpp"
+
+namespace chiplane {
+namespace {
+
+/// The most groups that fit the array side by side, and divide the layer evenly.
+Count groups_to_merge(const Kernel& kernel, const ArraySpec& array) {
+  Count merged = std::min(array.rows / kernel.group_inputs(), array.cols / kernel.group_outputs());
+  while (merged > 1 && kernel.groups % merged != 0) {
+    --merged;
+  }
+  return std::max<Count>(merged, 1);
+}
+
+Kernel convolution(const Lowering& from, const Box& in, const Box& out, const Window& window) {
+  Kernel kernel = from.kernel(Kernel::Kind::Matrix, in, out);
+  kernel.window = window;
+  kernel.groups = from.layer().groups;
+  kernel.macs = checked_product({out.bytes(), window.kernel.area(), kernel.group_inputs()});
+  if (kernel.groups > 1 && kernel.group_inputs() == 1 && kernel.group_outputs() == 1 &&
+      window.kernel.area() <= isa::kDepthwiseTaps) {
+    kernel.kind = Kernel::Kind::Depthwise;
+    kernel.groups = 1;
+  } else {
+    kernel.groups /= groups_to_merge(kernel, from.chip.array);
+  }
+  return kernel;
+}
+
+/// Along one axis, the outputs of a deconv that lie `phase` past a multiple of its stride are a
+/// convolution of its input. Sets that axis of its window, and says whether it has any tap.
+bool set_phase_window(Window& window, const Window& deconv, Count Pair::*axis, Count phase) {
+  const Count stride = deconv.stride.*axis;
+  const Count dilation = deconv.dilation.*axis;
+  Count taps = 0;
+  for (Count tap = 0; tap < deconv.kernel.*axis; ++tap) {
+    if (const Count lead = tap * dilation - deconv.pad_before.*axis - phase; lead % stride == 0) {
+      ++taps;
+      window.pad_before.*axis = lead / stride;
+    }
+  }
+  window.kernel.*axis = std::max<Count>(taps, 1);
+  window.dilation.*axis = dilation / std::gcd(stride, dilation);
+  window.pad_after.*axis = (window.kernel.*axis - 1) * window.dilation.*axis;
+  return taps > 0;
+}
+
+Kernel phase_of(const Lowering& from, const Pair& phase) {
+  const Window& deconv = from.layer().window;
+  Window window;
+  const bool has_rows = set_phase_window(window, deconv, &Pair::y, phase.y);
+  const bool has_cols = set_phase_window(window, deconv, &Pair::x, phase.x);
+  const bool has_taps = has_rows && has_cols;  // otherwise one of zeros gives it its bias
+
+  const Box all = from.output();
+  Box out = all;
+  out.rows.count = ceil_div(all.rows.count - phase.y, deconv.stride.y);
+  out.cols.count = ceil_div(all.cols.count - phase.x, deconv.stride.x);
+  Kernel kernel = convolution(from, from.input(), out, has_taps ? window : Window{});
+  kernel.out_offset = phase.y * all.row_bytes() + phase.x * all.pixel_bytes();
+  kernel.out_pitches = {deconv.stride.x * all.pixel_bytes(), deconv.stride.y * all.row_bytes(),
+                        all.image_bytes()};
+  kernel.macs = has_taps ? kernel.macs : 0;
+  return kernel;
+}
+
+}  // namespace
+
+Kernels lower_conv(const Lowering& from) {
+  const Window& window = from.layer().window;
+  return {window == Window{}
+              ? convolution(from, as_one_row(from.input()), as_one_row(from.output()), window)
+              : convolution(from, from.input(), from.output(), window)};
+}
+
+Kernels lower_deconv(const Lowering& from) {
+  const Layer& layer = from.layer();
+  Kernels kernels;
+  Count macs_left = from.model.macs(from.id);
+  for (Count y = 0; y < std::min(layer.window.stride.y, layer.shape.height); ++y) {
+    for (Count x = 0; x < std::min(layer.window.stride.x, layer.shape.width); ++x) {
+      Kernel& kernel = kernels.emplace_back(phase_of(from, {y, x}));
+      kernel.macs = std::min(kernel.macs, macs_left);
+      macs_left -= kernel.macs;
+    }
+  }
+  // The workload counts products whose outputs are cropped away, so they take their time too.
+  if (macs_left > 0) {
+    const Count each_position = from.model.weights(from.id) / layer.window.kernel.area();
+    const Box cropped = whole_box(1, 1, macs_left / each_position, layer.shape.channels);
+    kernels.insert(kernels.begin(), convolution(from, as_one_row(from.input()), cropped, {}));
+    kernels.front().provisional = true;
+  }
+  return kernels;
+}
+
+Kernels lower_matmul(const Lowering& from) {
+  // Products that share their second operand are one product with more rows.
+  const Shape& second = from.model.input_shape(from.id, 1);
+  const Count products = from.model.batch * second.height;
+  const Count rows = from.output().pixels() / products;
+  Kernel kernel = from.kernel(Kernel::Kind::Product, whole_box(products, 1, rows, second.width),
+                              whole_box(products, 1, rows, second.channels));
+  kernel.inputs = from.layer().inputs;
+  kernel.second = whole_box(products, 1, second.width, second.channels);
+  kernel.macs = from.model.macs(from.id);
+  return {kernel};
+}
+
+}  // namespace chiplane

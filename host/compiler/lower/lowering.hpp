@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compiler/lower/kernel.hpp"
+
+// From a layer to its kernels. docs/operators.md describes each of these.
+namespace chiplane {
+
+using Kernels = std::vector<Kernel>;
+
+/// The layer to lower, and the chip to lower it for.
+struct Lowering {
+  const Model& model;
+  LayerId id;
+  const ChipSpec& chip;
+
+  const Layer& layer() const { return model.layers[id]; }
+  Box box_of(const Shape& shape) const {
+    return whole_box(model.batch * shape.planes, shape.height, shape.width, shape.channels);
+  }
+  Box input(std::size_t n = 0) const { return box_of(model.input_shape(id, n)); }
+  Box output() const { return box_of(layer().shape); }
+
+  /// A kernel that reads the layer's `n`th input as `in`, and writes all of `out`.
+  Kernel kernel(Kernel::Kind kind, const Box& in, const Box& out, std::size_t n = 0) const {
+    return {.layer = id,
+            .kind = kind,
+            .inputs = {layer().inputs[n]},
+            .operand = n,
+            .in = in,
+            .out = out,
+            .out_channels = out.channels};
+  }
+};
+
+// lower_products.cpp
+Kernels lower_conv(const Lowering& from);
+Kernels lower_deconv(const Lowering& from);
+Kernels lower_matmul(const Lowering& from);
+
+// lower_sweeps.cpp
+Kernels lower_function(const Lowering& from);
+Kernels lower_elementwise(const Lowering& from);
+Kernels lower_softmax(const Lowering& from);
+Kernels lower_norm(const Lowering& from);
+Kernels lower_reduce(const Lowering& from);
+Kernels lower_resize(const Lowering& from);
+Kernels lower_rearrange(const Lowering& from);
+Kernels lower_gather(const Lowering& from);
+
+}  // namespace chiplane

@@ -1,0 +1,171 @@
+#include "compiler/partition/pipeline.hpp"
+
+#include <numeric>
+
+#include "compiler/place/run_choice.hpp"
+
+namespace chiplane {
+namespace {
+
+using Plans = std::vector<const StagePlan*>;  // none for a stage that does not fit
+
+/// What one side of a cut loses because the other streams for longer than it can keep pace.
+double waiting_at(const Doorway& own, const Doorway& other) {
+  return other.streams ? std::max(0.0, other.window - own.window) : 0;
+}
+
+/// A tensor that passes a stage by has one buffer beyond it, so the stages up to there take turns.
+double longest_lockstep(const Plans& plans, const std::vector<double>& cycles) {
+  double longest = 0;
+  for (std::size_t index = 1; index < plans.size(); ++index) {
+    for (const Holding& holding : plans[index]->holdings.all) {
+      double together = cycles[index];
+      for (std::size_t before = index - 1;
+           holding.arrives && plans[before]->holdings.of(holding.tensor).count == 0; --before) {
+        together += cycles[before];
+      }
+      longest = std::max(longest, together);
+    }
+  }
+  return longest;
+}
+
+/// The stages on a chip share its DRAM and its host link.
+void add_chip_limits(Pipeline& pipeline, const Plans& plans, std::span<const Stage> stages,
+                     const ChipSpec& chip) {
+  StageEstimate together;
+  Bytes extent = 0;
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    if (stages[index].cores.first / chip.cores !=
+        (stages[index - (index > 0 ? 1 : 0)].cores.first) / chip.cores) {
+      together = {};
+      extent = 0;
+    }
+    together.dram_cycles += plans[index]->estimate.dram_cycles;
+    together.host_cycles += plans[index]->estimate.host_cycles;
+    pipeline.interval = std::max({pipeline.interval, together.dram_cycles, together.host_cycles});
+    if ((extent += dram_extent(*plans[index], chip)) > pipeline.dram_extent) {
+      pipeline.dram_extent = extent;
+      pipeline.fullest_chip = stages[index].cores.first / chip.cores;
+    }
+  }
+}
+
+/// All but its stages.
+Pipeline estimate_pipeline(const Plans& plans, std::span<const Stage> stages,
+                           const SystemSpec& system) {
+  Pipeline pipeline;
+  double prices = 0;
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    const StageEstimate& own = plans[index]->estimate;
+    double cycles = own.cycles;
+    pipeline.latency += own.cycles;
+    if (index > 0) {
+      const Doorway& before = plans[index - 1]->estimate.outflow;
+      cycles += waiting_at(own.intake, before);
+      if (before.streams && own.intake.streams) {
+        pipeline.latency -=
+            std::min(before.window - before.lead, own.intake.window - own.intake.lead);
+      }
+    }
+    if (index + 1 < plans.size()) {
+      cycles += waiting_at(own.outflow, plans[index + 1]->estimate.intake);
+    }
+    pipeline.stage_cycles.push_back(cycles);
+    prices += price_of({.traffic = own.dram_cycles}, cycles);
+  }
+  pipeline.interval = std::max(std::ranges::max(pipeline.stage_cycles),
+                               longest_lockstep(plans, pipeline.stage_cycles));
+  add_chip_limits(pipeline, plans, stages, system.chip);
+
+  constexpr double kAllElse = 0.05;
+  pipeline.price =
+      (system.mapping.objective == Objective::Latency ? pipeline.latency : pipeline.interval) +
+      kAllElse * prices / real(std::ssize(plans));
+  return pipeline;
+}
+
+/// Whether its tensors cross so nearly unseen that streaming them could gain nothing.
+bool is_smooth(const StagePlan* plan) {
+  constexpr double kUnseen = 1.002;
+  return plan != nullptr &&
+         plan->estimate.cycles <= kUnseen * std::reduce(plan->estimate.layer_cycles.begin(),
+                                                        plan->estimate.layer_cycles.end());
+}
+
+}  // namespace
+
+const PipelinePlacer::Placed& PipelinePlacer::placed(const Stage& stage, Streaming streaming) {
+  const Count cores = workshop_.system.chip.cores;
+  const std::tuple key{stage.first,
+                       stage.end,
+                       stage.cores.count,
+                       stage.cores.first % cores == 0,
+                       stage.cores.end() % cores == 0,
+                       streaming};
+  auto found = placed_.find(key);
+  if (found == placed_.end()) {
+    found = placed_.emplace(key, place_stage(workshop_, stage, streaming, pins_)).first;
+  }
+  return found->second;
+}
+
+std::variant<Pipeline, Misfits> PipelinePlacer::place(std::span<const Stage> stages) {
+  const SystemSpec& system = workshop_.system;
+  std::vector<Streaming> streamings(stages.size());
+  const auto plan_of = [&](std::size_t index) {
+    return std::get_if<StagePlan>(&placed(stages[index], streamings[index]));
+  };
+  Plans plans;
+  for (std::size_t index = 0; index < stages.size(); ++index) {
+    plans.push_back(plan_of(index));
+  }
+
+  // While some stage does not fit, only the two at the cut are weighed.
+  const auto rank = [&](std::size_t cut) {
+    if (std::ranges::count(plans, nullptr) == 0) {
+      return std::pair{0, estimate_pipeline(plans, stages, system).price};
+    }
+    const auto cycles = [](const StagePlan* plan) {
+      return plan == nullptr ? 0 : plan->estimate.cycles;
+    };
+    return std::pair{1 + (plans[cut - 1] == nullptr ? 2 : 0) +
+                         (plans[cut] == nullptr ? (streamings[cut].in ? 1 : 2) : 0),
+                     cycles(plans[cut - 1]) + cycles(plans[cut])};
+  };
+  for (std::size_t cut = 1; cut < stages.size(); ++cut) {
+    if (!can_stream(workshop_.graph, stages[cut - 1], stages[cut]) ||
+        (system.mapping.objective == Objective::Interval && is_smooth(plans[cut - 1]) &&
+         is_smooth(plans[cut]))) {
+      continue;
+    }
+    const auto stream = [&](const Streaming& sides) {
+      streamings[cut - 1].out = sides.out;
+      streamings[cut].in = sides.in;
+      plans[cut - 1] = plan_of(cut - 1);
+      plans[cut] = plan_of(cut);
+      return rank(cut);
+    };
+    const std::array<Streaming, 4> ways{
+        {{false, false}, {true, true}, {true, false}, {false, true}}};
+    stream(std::ranges::min(ways, {}, stream));
+  }
+
+  Misfits misfits;
+  for (std::size_t index = stages.size(); index-- > 0;) {
+    if (plans[index] == nullptr) {
+      misfits.stages.push_back(stages[index]);
+      misfits.layer = std::get<Misfit>(placed(stages[index], streamings[index])).layer;
+    }
+  }
+  if (!misfits.stages.empty()) {
+    return misfits;
+  }
+  Pipeline pipeline = estimate_pipeline(plans, stages, system);
+  for (std::size_t index = 0; index < stages.size(); ++index) {
+    pipeline.stages.emplace_back(*plans[index]).holdings.stage = stages[index];
+  }
+  return pipeline;
+}
+
+}  // namespace chiplane

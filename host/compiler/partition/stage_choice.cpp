@@ -1,0 +1,118 @@
+#include "compiler/partition/stage_choice.hpp"
+
+#include <cmath>
+
+namespace chiplane {
+namespace {
+
+/// Every number up to 16, then four to each doubling, and `most` itself.
+std::vector<Count> group_sizes(Count most) {
+  constexpr Count kAll = 16;
+  std::vector<Count> sizes;
+  for (Count size = 1; size < most;
+       size += size < kAll ? 1 : static_cast<Count>(std::bit_floor(std::uint64_t(size))) / 4) {
+    sizes.push_back(size);
+  }
+  sizes.push_back(most);
+  return sizes;
+}
+
+/// After every layer but an input. If there are more than the search can try for `choices` of unit
+/// and size, each stretch of layers keeps the one that the fewest bytes cross.
+std::vector<LayerId> cut_points(const Graph& graph, const StageCosts& costs, const Portion& layers,
+                                Count choices) {
+  constexpr double kMostSteps = 4e8;
+  constexpr Count kMostPoints = 2'000;
+  const Count most =
+      std::min(kMostPoints, static_cast<Count>(std::sqrt(2 * kMostSteps / real(choices))));
+  const auto stretch =
+      static_cast<LayerId>(ceil_div(static_cast<Count>(layers.end - layers.first), most));
+
+  std::vector<LayerId> points{layers.first};
+  for (LayerId id = layers.first + 1; id < layers.end; ++id) {
+    if (graph.tensors[id - 1].is_input) {
+      continue;
+    }
+    if (points.size() == 1 || points.back() / stretch != id / stretch) {
+      points.push_back(id);
+    } else if (costs.crossing_bytes(id) < costs.crossing_bytes(points.back())) {
+      points.back() = id;
+    }
+  }
+  points.push_back(layers.end);
+  return points;
+}
+
+}  // namespace
+
+std::vector<Portion> portions_for_chips(const Workshop& workshop, StageCosts& costs, Count chips,
+                                        bool may_split) {
+  const Portion all{kInput + 1, workshop.graph.layers()};
+  if (chips == 1) {
+    return {all};
+  }
+  const Objective objective = workshop.system.mapping.objective;
+  const bool for_latency = objective == Objective::Latency;
+  // A layer takes a few neighbours with it, which would otherwise need a chip of their own.
+  const LayerId longest_shared = for_latency ? 128 : 4;
+  // The estimate of a shared stage is the rougher, so it must win clearly.
+  const double doubt = for_latency ? 1 : 1.1;
+  return partition(
+      {.points = cut_points(workshop.graph, costs, all, chips),
+       .units = chips,
+       .sizes = may_split && (for_latency || costs.needs_splitting(chips)) ? group_sizes(chips)
+                                                                           : std::vector<Count>{1},
+       .objective = objective,
+       .costs = [&](std::span<const LayerId> firsts, LayerId end, Count size) {
+         std::vector<double> row = costs.ending_at(firsts, end, size, StageCosts::Unit::Chip,
+                                                   size == 1 ? end : longest_shared);
+         for (double& cost : row) {
+           cost *= size == 1 ? 1 : doubt;
+         }
+         return row;
+       }});
+}
+
+std::vector<Stage> stages_for_cores(const Workshop& workshop, StageCosts& costs,
+                                    std::span<const Portion> chips) {
+  const Count cores = workshop.system.chip.cores;
+  const std::vector<Count> sizes = group_sizes(cores);
+  std::vector<Stage> stages;
+  for (const Stage& whole : undivided_stages(chips, workshop.system.chip)) {
+    if (cores == 1 || whole.cores.count > cores) {
+      stages.push_back(whole);
+      continue;
+    }
+    const std::vector<Portion> portions =
+        partition({.points = cut_points(workshop.graph, costs, {whole.first, whole.end},
+                                        cores * std::ssize(sizes)),
+                   .units = cores,
+                   .sizes = sizes,
+                   .objective = workshop.system.mapping.objective,
+                   .uses_spare_units = true,
+                   .costs = [&](std::span<const LayerId> firsts, LayerId end, Count size) {
+                     return costs.ending_at(firsts, end, size, StageCosts::Unit::Core);
+                   }});
+    if (portions.empty()) {
+      return {};
+    }
+    for (Count next = whole.cores.first; const Portion& portion : portions) {
+      stages.push_back({portion.first, portion.end, {next, portion.units}});
+      next += portion.units;
+    }
+  }
+  return stages;
+}
+
+std::vector<Stage> undivided_stages(std::span<const Portion> chips, const ChipSpec& chip) {
+  std::vector<Stage> stages;
+  for (const Portion& portion : chips) {
+    stages.push_back(
+        {portion.first,
+         portion.end,
+         {stages.empty() ? 0 : stages.back().cores.end(), portion.units * chip.cores}});
+  }
+  return stages;
+}
+
+}  // namespace chiplane

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "compiler/tile/part.hpp"
+#include "compiler/tile/tile_choice.hpp"
+
+// The cores of a stage are its members. They share each layer by rows, which costs copies of the
+// weights, and by channels, which costs copies of the input.
+namespace chiplane {
+
+/// Member m takes row part m / `channels` of channel part m mod `channels`. Any further ones rest.
+struct Split {
+  Count rows = 1;
+  Count channels = 1;
+
+  Count members() const { return rows * channels; }
+  bool operator==(const Split&) const = default;
+};
+
+/// Part `index` of `parts` nearly equal ones, cut at multiples of `grain`. The first is the
+/// largest.
+Range even_share(Count total, Count grain, Count parts, Count index);
+
+Patch share_of(const GraphTensor& tensor, const Split& split, Count member);
+
+/// A way to split a layer, and what it costs its busiest member.
+struct SplitChoice {
+  Split split;
+  double compute = 0;
+  double hidden = 0;    // of that, what the vector unit does while the array works on a neighbour
+  double exchange = 0;  // waiting for inputs from the other members
+  double entry = 0;     // waiting for all its inputs, if it begins a stage
+  Bytes weights = 0;
+  Bytes operands = 0;
+  bool banded = false;  // on the array, and long enough to be cut into bands
+
+  double cycles() const { return compute - hidden + exchange; }
+};
+
+/// Splits the layers [first, end) over `members` so that together they are quick. A byte of weights
+/// in each member counts as `weight_price` cycles. Gives one choice for each layer.
+std::vector<SplitChoice> choose_splits(const Graph& graph, LayerId first, LayerId end,
+                                       Count members, double weight_price, const SystemSpec& system,
+                                       TileMenus& menus);
+
+}  // namespace chiplane

@@ -1,0 +1,153 @@
+#include "compiler/tile/tile.hpp"
+
+#include "compiler/tile/reach.hpp"
+#include "generated/isa.hpp"
+
+namespace chiplane {
+namespace {
+
+std::vector<Range> cut(Count total, Count size) {
+  std::vector<Range> ranges;
+  for (Count first = 0; first < total; first += size) {
+    ranges.push_back({first, std::min(size, total - first)});
+  }
+  return ranges;
+}
+
+Count depth_of(const Kernel& kernel) { return kernel.on_array() ? kernel.group_inputs() : 1; }
+
+/// A sweep's pieces are whole rows or parts of one, so each is a single stretch of its bytes.
+void feed(const Kernel& kernel, Piece& piece) {
+  const Range swept{Buffer{0, kernel.out}.address_of(piece.out), piece.out.bytes()};
+  piece.in = {.channels = kernel.sweep.inputs[0].under(swept)};
+  piece.second = {.channels = kernel.sweep.inputs[1].under(swept)};
+  piece.slice.weights = kernel.sweep.constants.under(swept);
+}
+
+}  // namespace
+
+Bytes weight_bytes(const Kernel& kernel, const Slice& slice, const ArraySpec& array) {
+  if (!kernel.has_records()) {
+    return 0;
+  }
+  const Count taps = kernel.kind == Kernel::Kind::Product ? 0 : kernel.window.kernel.area();
+  const Count rows =
+      taps * slice.depth.count + (slice.depth.end() == depth_of(kernel) ? isa::kRecordBytes : 0);
+  return slice.groups.count * round_up(slice.channels.count, array.cols) * rows;
+}
+
+Bytes weight_bytes(const Kernel& kernel, const ArraySpec& array) {
+  return kernel.sweep.constants.bytes +
+         weight_bytes(kernel,
+                      {{0, kernel.groups}, {0, kernel.group_outputs()}, {0, depth_of(kernel)}},
+                      array);
+}
+
+Bytes result_bytes(const Kernel& kernel, const Piece& piece) {
+  if (!kernel.provisional) {
+    return piece.out.bytes();
+  }
+  return kernel.sweep.folds() ? 1 : piece.out.pixel_bytes();
+}
+
+std::vector<Slice> slices_of(const Kernel& kernel, const Tile& tile, const ArraySpec& array) {
+  std::vector<Slice> slices;
+  Bytes stored = 0;
+  for (const Range& groups : cut(kernel.groups, tile.groups)) {
+    for (const Range& channels : cut(kernel.group_outputs(), tile.channels)) {
+      for (const Range& depth : cut(depth_of(kernel), tile.depth)) {
+        Slice& slice = slices.emplace_back(Slice{groups, channels, depth});
+        slice.weights = {stored, weight_bytes(kernel, slice, array)};
+        stored = slice.weights.end();
+      }
+    }
+  }
+  return slices;
+}
+
+Piece piece_of(const Kernel& kernel, const Slice& slice, const Box& positions) {
+  const auto across_groups = [&](const Range& within, Count group_size) {
+    return Range{slice.groups.first * group_size + within.first,
+                 (slice.groups.count - 1) * group_size + within.count};
+  };
+  Piece piece{
+      .slice = slice,
+      .in = {positions.images, reach(kernel, &Pair::y, kernel.in.rows).under(positions.rows),
+             reach(kernel, &Pair::x, kernel.in.cols).under(positions.cols),
+             across_groups(kernel.on_array() ? slice.depth : slice.channels,
+                           kernel.group_inputs())},
+      .out = positions,
+      .resumes = slice.depth.first > 0,
+      .holds = slice.depth.end() < depth_of(kernel)};
+  piece.out.channels = across_groups(slice.channels, kernel.group_outputs());
+  piece.out.channels.first += kernel.out_channels.first;
+  piece.in.channels.first += kernel.first_in_channel;
+  if (kernel.kind == Kernel::Kind::Add) {
+    piece.second = piece.in;
+  } else if (kernel.kind == Kernel::Kind::Product) {
+    piece.second = {positions.images, {}, slice.depth, slice.channels};
+  } else if (kernel.kind == Kernel::Kind::Sweep) {
+    feed(kernel, piece);
+  }
+  return piece;
+}
+
+void for_each_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& array,
+                    const std::function<void(const Piece&)>& visit) {
+  const std::vector<Slice> slices = slices_of(kernel, tile, array);
+  const PieceCounts counts = count_pieces(kernel, tile);
+  Count done = 0;
+  const auto visit_slices = [&](const Range& run, const Box& positions) {
+    for (Count slice = run.first; slice < run.end(); ++slice) {
+      Piece piece = piece_of(kernel, slices[slice], positions);
+      piece.is_first = done == 0;
+      piece.is_last = ++done == counts.total();
+      visit(piece);
+    }
+  };
+  const Count together = tile.positions_outermost ? std::ssize(slices) : counts.depths;
+  const std::vector<Range> all_images = cut(kernel.out.images.count, tile.images);
+  const std::vector<Range> all_rows = cut(kernel.out.rows.count, tile.rows);
+  const std::vector<Range> all_cols = cut(kernel.out.cols.count, tile.cols);
+  for (const Range& run : cut(std::ssize(slices), together)) {
+    for (const Range& images : all_images) {
+      for (const Range& rows : all_rows) {
+        for (const Range& cols : all_cols) {
+          visit_slices(run, {images, rows, cols, {}});
+        }
+      }
+    }
+  }
+}
+
+Piece largest_piece(const Kernel& kernel, const Tile& tile, const ArraySpec& array) {
+  Slice slice{{0, tile.groups}, {0, tile.channels}, {depth_of(kernel) - tile.depth, tile.depth}};
+  slice.weights = {0, weight_bytes(kernel, slice, array)};
+  Piece piece = piece_of(kernel, slice, whole_box(tile.images, tile.rows, tile.cols, 1));
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    return piece;
+  }
+  piece.in.rows = {0, reach(kernel, &Pair::y, kernel.in.rows).most_under(tile.rows)};
+  piece.in.cols = {0, reach(kernel, &Pair::x, kernel.in.cols).most_under(tile.cols)};
+  return piece;
+}
+
+Tile clipped(Tile tile, const Kernel& kernel) {
+  tile.images = std::min(tile.images, kernel.out.images.count);
+  tile.rows = std::min(tile.rows, kernel.out.rows.count);
+  tile.cols = std::min(tile.cols, kernel.out.cols.count);
+  tile.groups = std::min(tile.groups, kernel.groups);
+  tile.channels = std::min(tile.channels, kernel.group_outputs());
+  return tile;
+}
+
+PieceCounts count_pieces(const Kernel& kernel, const Tile& tile) {
+  return {.positions = ceil_div(kernel.out.images.count, tile.images) *
+                       ceil_div(kernel.out.rows.count, tile.rows) *
+                       ceil_div(kernel.out.cols.count, tile.cols),
+          .channels = ceil_div(kernel.groups, tile.groups) *
+                      ceil_div(kernel.group_outputs(), tile.channels),
+          .depths = ceil_div(depth_of(kernel), tile.depth)};
+}
+
+}  // namespace chiplane

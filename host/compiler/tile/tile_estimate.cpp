@@ -1,0 +1,173 @@
+#include "compiler/tile/tile_estimate.hpp"
+
+#include "compiler/transfer_costs.hpp"
+#include "spec/timing.hpp"
+
+namespace chiplane {
+namespace {
+
+constexpr Count kFewPieces = 256;
+constexpr double kCostOfDoubling = 0.002;
+
+/// How often each staged operand moves. It is fetched again unless the piece before used the same.
+struct Traffic {
+  std::array<Count, 2> inputs{};
+  Count weights = 0;
+  Count outputs = 0;
+};
+
+Traffic count_moves(const Kernel& kernel, const Tile& tile, const Piece& piece,
+                    const PieceCounts& counts) {
+  const Count all = counts.total();
+  const Count outputs = counts.positions * counts.channels;
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    const auto loads = [&](const Feed& feed, Bytes each) { return each == feed.bytes ? 1 : all; };
+    return {{loads(kernel.sweep.inputs[0], piece.in.bytes()),
+             loads(kernel.sweep.inputs[1], piece.second.bytes())},
+            loads(kernel.sweep.constants, piece.slice.weights.count),
+            outputs};
+  }
+  const bool shares_input = kernel.on_array() && kernel.groups == 1 && counts.depths == 1 &&
+                            (tile.positions_outermost || counts.positions == 1);
+  const bool shares_weights =
+      counts.depths == 1 && (!tile.positions_outermost || counts.channels == 1);
+  const bool shares_second = kernel.kind == Kernel::Kind::Product && shares_weights;
+  return {{shares_input ? counts.positions : all,
+           shares_second ? kernel.out.images.count * counts.channels : all},
+          shares_weights ? counts.channels : all,
+          outputs};
+}
+
+Count instructions_of(const Kernel& kernel, const Piece& piece) {
+  if (kernel.kind == Kernel::Kind::Sweep) {
+    return kernel.sweep.indirect ? piece.out.pixels() : std::ssize(kernel.sweep.passes);
+  }
+  return std::min(kernel.scale.y, piece.out.rows.count) *
+         std::min(kernel.scale.x, piece.out.cols.count);
+}
+
+Cycles sweep_cycles(const Sweep& sweep, Count rows, Count channels, const ArraySpec& array) {
+  const Count each = sweep.indirect ? 1 : rows;
+  Cycles cycles = 0;
+  for (const Pass& pass : sweep.passes) {
+    cycles += vector_cycles(loops_of(pass, each, channels, array.cols), array) + kIssueGap;
+  }
+  return rows / each * cycles - kIssueGap;
+}
+
+}  // namespace
+
+TileEstimator::TileEstimator(const Kernel& kernel, const Staged& staged, const SystemSpec& system,
+                             Count sharers)
+    : kernel_(kernel),
+      staged_(staged),
+      array_(system.chip.array),
+      weight_bytes_(weight_bytes(kernel, array_)),
+      dram_rate_(dram_bytes_per_cycle(system.chip, sharers)),
+      dram_latency_(real(dram_latency(system.chip))),
+      host_latency_(real(round_trip(system.host_link, system.chip))),
+      host_cost_(link_cycles(sharers, system.host_link, system.chip.clock) * dram_rate_) {}
+
+TileEstimate TileEstimator::estimate(const Tile& tile) const {
+  const PieceCounts counts = count_pieces(kernel_, tile);
+  const Piece piece = largest_piece(kernel_, tile, array_);
+  const Cycles each = piece_cycles(tile, piece, ceil_div(kernel_.out.pixels(), counts.positions));
+  const double compute = real(each + kIssueGap) * real(counts.total());
+  TileEstimate estimate{
+      .cycles = compute,
+      .compute = compute,
+      .instructions = real(counts.total()) * real(instructions_of(kernel_, piece)),
+      .banded = counts.positions > 1 && (tile.positions_outermost || counts.channels == 1),
+      .weight_reads = kernel_.on_array() ? real(counts.positions) * real(weight_bytes_) /
+                                               real(array_.cols * array_.load_rows)
+                                         : 0};
+  if (!staged_.any()) {
+    return estimate;
+  }
+
+  const Traffic moves = count_moves(kernel_, tile, piece, counts);
+  double first_bytes = 0;
+  double all_bytes = 0;
+  double waiting = 0;
+  const auto stage = [&](Tier tier, Bytes bytes, double cost, Count times) {
+    first_bytes += cost;
+    estimate.instructions += real(times);
+    all_bytes += cost * real(times);
+    estimate.tensor_traffic += tier == Tier::Dram ? cost * real(times) / dram_rate_ : 0;
+    return bytes * std::min<Count>(times, 2);
+  };
+  const auto await = [&](Tier tier, Count times) {
+    estimate.fetches = std::max(estimate.fetches, times);
+    waiting = std::max(waiting, (tier == Tier::Host ? host_latency_ : dram_latency_) * real(times));
+  };
+  StagingNeed& need = estimate.staging;
+  for (std::size_t n = 0; n < staged_.inputs.size(); ++n) {
+    if (const Tier tier = staged_.inputs.at(n); tier != Tier::Sram) {
+      const double cost = moving_cost(tier, {0, kernel_.input_box(n)}, piece.input(n));
+      need.inputs.at(n) = stage(tier, piece.input(n).bytes(), cost, moves.inputs.at(n));
+      await(tier, moves.inputs.at(n));
+    }
+  }
+  if (const Bytes bytes = piece.slice.weights.count; staged_.weights != Tier::Sram) {
+    need.weights = stage(Tier::Ring, bytes, real(bytes), moves.weights);
+    estimate.weight_traffic = real(bytes) * real(moves.weights);
+    await(Tier::Dram, moves.weights);
+  }
+  if (staged_.output != Tier::Sram) {
+    const double cost =
+        kernel_.provisional ? 0 : moving_cost(staged_.output, kernel_.output_at(0), piece.out);
+    need.outputs = stage(staged_.output, result_bytes(kernel_, piece), cost, moves.outputs);
+  }
+
+  // With two buffers, a piece's fetch, latency and use must fit in the time of two pieces.
+  const double moving = all_bytes / dram_rate_;
+  estimate.lead = first_bytes / dram_rate_;
+  estimate.cycles = std::max({compute, moving, (compute + moving + waiting) / 2}) + estimate.lead;
+  // Of tiles that are about as quick, the larger wins, so that programs stay short.
+  estimate.cycles *= 1 + kCostOfDoubling * real(halvings(ceil_div(counts.total(), kFewPieces)));
+  return estimate;
+}
+
+/// The cycles of a piece with the average number of positions.
+Cycles TileEstimator::piece_cycles(const Tile& tile, const Piece& piece, Count positions) const {
+  if (kernel_.kind == Kernel::Kind::Sweep) {
+    return sweep_cycles(kernel_.sweep, positions, tile.channels, array_);
+  }
+  const Pair& taps = kernel_.window.kernel;
+  const auto word = [](Count value) { return static_cast<isa::Word>(value); };
+  const isa::Positions loops{{1}, {1}, {word(positions)}};
+  if (!kernel_.on_array()) {
+    return vector_cycles({.op = kernel_.has_records() ? isa::kVectorDepthwise : isa::kVectorSum,
+                          .positions = loops,
+                          .taps_y = {word(taps.y)},
+                          .taps_x = {word(kernel_.kind == Kernel::Kind::Add ? 2 : taps.x)},
+                          .channels = word(tile.channels)},
+                         array_);
+  }
+  const auto pitch = [&](std::size_t n) {
+    return (staged_.inputs.at(n) == Tier::Sram ? kernel_.input_box(n) : piece.input(n))
+        .pixel_bytes();
+  };
+  const bool one_run = kernel_.window.dilation.x * pitch(0) == tile.depth;
+  return matrix_cycles(
+      {.positions = loops,
+       .taps_y = {word(taps.y)},
+       .taps_x = {word(one_run ? 1 : taps.x)},
+       .run = word(one_run ? taps.x * tile.depth : tile.depth),
+       .groups = {word(tile.groups)},
+       .channels = word(tile.channels),
+       .weight_pitch = word(kernel_.kind == Kernel::Kind::Product ? pitch(1) : array_.cols),
+       .hold = tile.depth < kernel_.group_inputs() ? 1 : 0},
+      array_);
+}
+
+/// The bytes of DRAM time that moving `part` of `tensor` costs.
+double TileEstimator::moving_cost(Tier tier, const Buffer& tensor, const Box& part) const {
+  if (tier == Tier::Host) {
+    return real(part.bytes()) * host_cost_;
+  }
+  const Region region = tensor.region_of(part);
+  return real(region.bytes() / region.run * round_up(region.run, DramSpec::kAccessBytes));
+}
+
+}  // namespace chiplane
