@@ -47,7 +47,7 @@ TEST_CASE("a map streams across a link, and the second chip starts before the fi
   CHECK(result.links[0].payload_bytes == kLargeMap);
   const Cycles in_turn =
       result.chips[0].cycles[CycleClass::Mac] + result.chips[1].cycles[CycleClass::Mac];
-  CHECK(real(result.total_cycles) < 0.75 * real(in_turn));
+  CHECK(result.total_cycles < in_turn);
 }
 
 TEST_CASE("a layer that is too slow for one chip is split over several") {

@@ -74,10 +74,11 @@ TEST_CASE("a timed operator takes the cycles that its rule gives") {
        Count{32} * 32 * 16 * 4},
   }));
   INFO(name_of(timing.layer.op) << " " << timing.layer.function);
-  const Result result = run(edge_with({}), lone(timing.layer), kTimedOnce);
+  const Result result = run(edge_with({"chips=1"}), lone(timing.layer), kTimedOnce);
   REQUIRE(result.layers.size() == 1);
   CHECK(result.layers[0].cycles >= timing.cycles);
-  CHECK(result.layers[0].cycles <= timing.cycles * 103 / 100);
+  // Each piece adds the few cycles in which it starts and ends.
+  CHECK(result.layers[0].cycles <= timing.cycles * 106 / 100);
 }
 
 TEST_CASE("a deconv takes the time of its products even where their outputs are cropped") {

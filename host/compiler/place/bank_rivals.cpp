@@ -67,7 +67,7 @@ std::vector<double> cycles_lost_to_banks(std::span<const BankUse> uses,
   for (const BankUse& use : uses) {
     const Range input = place(use.inputs[0]);
     lost.push_back(use.weight_reads * same_bank_chance(use.weights, input, bank_bytes) +
-                   use.output_reads * same_bank_chance(place(use.output), input, bank_bytes));
+                   use.transfer_cycles * same_bank_chance(place(use.output), input, bank_bytes));
   }
   // The vector unit stands while the array reads its bank. If it has less to do than the array, it
   // can make up for that beside its other neighbour.

@@ -16,7 +16,7 @@ struct BankUse {
 
   double cycles = 0;
   double weight_reads = 0;
-  double output_reads = 0;
+  double transfer_cycles = 0;  // that it loses to those if its input and output share a bank
 };
 
 /// Notes in `allocations` which are used at once. `uses` are in the order of their kernels.

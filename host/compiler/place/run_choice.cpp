@@ -79,7 +79,10 @@ class LinkRules {
 double price_alone(const RunCost& cost) {
   const double ahead = cost.loads_tensors ? 0 : std::min(cost.spare, cost.lead);
   constexpr double kRisk = 0.05;  // that what it needs at once is not there yet
-  return price_of(cost, std::max(cost.cycles_given(ahead), cost.traffic) + kRisk * cost.lead);
+  const double alone = std::max(cost.cycles_given(ahead), cost.traffic) + kRisk * cost.lead;
+  // Its weights may yet stay in SRAM or come early, and then only its own cycles count.
+  constexpr double kHope = 0.3;
+  return price_of(cost, kHope * cost.cycles + (1 - kHope) * alone);
 }
 
 }  // namespace

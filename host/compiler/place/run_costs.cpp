@@ -51,8 +51,11 @@ RunCosts::Share RunCosts::share_of_kernel(const Kernel& kernel, Count rows) {
   const Patch share = share_of(graph_.tensors[kernel.layer], holdings_.split_of(kernel.layer), 0);
   TypicalPart part = typical_part(graph_, kernel, rows, share.channels.count);
   const Bytes weights = chiplane::weight_bytes(part.kernel, workshop_.system.chip.array);
-  return {&workshop_.menus.of(std::move(part.kernel), sharers_),
-          real(share.rows.count) / real(part.rows), weights};
+  // A short last part still waits for all its weights to load.
+  const bool is_short = part.kernel.out.pixels() < 2 * workshop_.system.chip.array.rows;
+  const double repeats = is_short ? real(ceil_div(share.rows.count, part.rows))
+                                  : real(share.rows.count) / real(part.rows);
+  return {&workshop_.menus.of(std::move(part.kernel), sharers_), repeats, weights};
 }
 
 void RunCosts::find_paced_kernels() {
@@ -142,7 +145,7 @@ std::vector<RunOption> RunCosts::options_from(LayerId first) {
   }
 
   const Count full = workshop_.system.chip.array.accumulators;
-  std::vector sizes{4 * full, full, full / 2, full / 4};
+  std::vector sizes{4 * full, full, full / 2, full / 4, std::max<Count>(1, full / 8)};
   if (!workshop_.system.chip.dram) {  // slow, but small
     sizes.push_back(1);
   }
@@ -298,11 +301,13 @@ std::optional<RunCost> RunCosts::cost_banded(const RunOption& run, Supply supply
   Bytes through_dram = 0;
   Bytes through_host = 0;
   Bytes outer_rings = 0;
+  // The rings of a stage's only run flow on from one inference to the next.
+  const bool is_all = run.first == holdings_.stage.first && run.end == holdings_.stage.end;
   for (const RunOption::Use& use : run.uses) {
     const Tier tier = use.is_internal ? Tier::Ring : setting.tiers[use.holding];
     const Bytes bytes = holdings_.all[use.holding].bytes;
     rings += tier == Tier::Sram ? 0 : use.ring_bytes;
-    outer_rings += tier == Tier::Sram || use.is_internal ? 0 : use.ring_bytes;
+    outer_rings += tier == Tier::Sram || use.is_internal || is_all ? 0 : use.ring_bytes;
     through_dram += tier == Tier::Dram ? bytes : 0;
     through_host = std::max(through_host, tier == Tier::Host ? bytes : 0);
   }

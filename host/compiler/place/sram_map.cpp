@@ -162,9 +162,13 @@ class SramMapper {
     use.inputs = {find(operands.inputs[0]), find(operands.inputs[1])};
     use.output = find(operands.output);
     use.meets_transfers = is_moved(operands.inputs[0]) || is_moved(operands.output);
-    use.output_reads = is_moved(operands.output) ? real(plan_.holdings.all[operands.output].bytes) /
-                                                       real(word_bytes(system_.chip.array))
-                                                 : 0;
+    const auto words = [&](std::size_t index) {
+      return is_moved(index)
+                 ? real(plan_.holdings.all[index].bytes) / real(word_bytes(system_.chip.array))
+                 : 0;
+    };
+    // Results wait in a queue, so a write in their way costs less than a read in the input's.
+    use.transfer_cycles = words(operands.output) + words(operands.inputs[0]) / 2;
   }
 
   void add_rings(std::size_t index, std::span<BankUse> uses) {
