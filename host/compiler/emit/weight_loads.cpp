@@ -75,9 +75,9 @@ HeldWeights::HeldWeights(const StageContext& context, const Run& run, Member& me
     addresses_.push_back(address);
     address += context.plan.kernel(number++).weight_bytes;
   }
-  // A kernel's loads into free places go first.
+  // A kernel's loads into free places go first, unless other members must keep the same order.
   std::ranges::stable_sort(loads_, {}, [&](const Load& load) {
-    return std::pair(load.kernel, load.place.overlaps(before));
+    return std::pair(load.kernel, !load.source.group && load.place.overlaps(before));
   });
 }
 

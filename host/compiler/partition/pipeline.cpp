@@ -97,12 +97,9 @@ bool is_smooth(const StagePlan* plan) {
 
 const PipelinePlacer::Placed& PipelinePlacer::placed(const Stage& stage, Streaming streaming) {
   const Count cores = workshop_.system.chip.cores;
-  const std::tuple key{stage.first,
-                       stage.end,
-                       stage.cores.count,
-                       stage.cores.first % cores == 0,
-                       stage.cores.end() % cores == 0,
-                       streaming};
+  const std::tuple key{stage.first, stage.end, stage.cores.count,
+                       std::array{stage.cores.first % cores == 0, stage.cores.end() % cores == 0,
+                                  streaming.in, streaming.out}};
   auto found = placed_.find(key);
   if (found == placed_.end()) {
     found = placed_.emplace(key, place_stage(workshop_, stage, streaming, pins_)).first;

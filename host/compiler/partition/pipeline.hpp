@@ -39,7 +39,7 @@ class PipelinePlacer {
 
   Workshop& workshop_;
   const Layout& pins_;
-  std::map<std::tuple<LayerId, LayerId, Count, bool, bool, Streaming>, Placed> placed_;
+  std::map<std::tuple<LayerId, LayerId, Count, std::array<bool, 4>>, Placed> placed_;
 };
 
 }  // namespace chiplane

@@ -40,6 +40,10 @@ class Search {
     }
   }
 
+  /// Whether the stages of the best pipeline together ask more of a DRAM than it gives.
+  bool is_bound_by_dram() const {
+    return best_ && best_->interval > std::ranges::max(best_->stage_cycles);
+  }
   bool is_won() const { return best_ && overflow(*best_) == 0; }
 
   std::variant<Pipeline, Misfit> result() && {
@@ -99,6 +103,9 @@ std::variant<Pipeline, Misfit> search_pipeline(Workshop& workshop, Count chips,
   search.follow({}, true);
   if (chip.dram && chip.cores > 1) {
     search.follow({.has_whole_dram = true}, true);
+    if (search.is_bound_by_dram()) {
+      search.follow({.has_whole_dram = true, .takes_turns = true}, true);
+    }
   }
   // Gives up speed for room, a step at a time.
   for (const auto& [outlook, may_split] :

@@ -88,7 +88,8 @@ std::vector<Stage> stages_for_cores(const Workshop& workshop, StageCosts& costs,
                                         cores * std::ssize(sizes)),
                    .units = cores,
                    .sizes = sizes,
-                   .objective = workshop.system.mapping.objective,
+                   .objective = costs.outlook().takes_turns ? Objective::Latency
+                                                            : workshop.system.mapping.objective,
                    .uses_spare_units = true,
                    .costs = [&](std::span<const LayerId> firsts, LayerId end, Count size) {
                      return costs.ending_at(firsts, end, size, StageCosts::Unit::Core);

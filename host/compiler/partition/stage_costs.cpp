@@ -10,6 +10,7 @@ namespace chiplane {
 void StageCosts::Load::add_before(const Load& other) {
   cycles += other.cycles;
   entry = other.entry;
+  members = std::max(members, other.members);
   correction += other.correction;
   weights += other.weights;
   live = std::max(live, other.live);
@@ -85,6 +86,7 @@ StageCosts::Load StageCosts::load_of(LayerId id, const SplitChoice& split, Count
   const bool streams = members == 1 && output.grain.needs != Grain::Rows::All;
   Load load{.cycles = split.cycles(),
             .entry = split.entry - split.exchange,
+            .members = split.split.members(),
             .weights = weights,
             .live = members == 1
                         ? live_[id]
@@ -96,8 +98,12 @@ StageCosts::Load StageCosts::load_of(LayerId id, const SplitChoice& split, Count
   load.weight_traffic =
       real(weights) / dram_bytes_per_cycle(chip_, std::min(sharers, split.split.channels)) / share;
   // The vector unit's operands mostly pass in rings.
-  if (load.live > chip_.core_sram() && (graph_.on_array(id) || !streams)) {
-    load.tensor_traffic = real(split.operands) / dram_bytes_per_cycle(chip_, sharers) / share;
+  if (members > 1 && (load.live > chip_.core_sram() || spills(split, chip_))) {
+    load.tensor_traffic = 2 * real(split.operands) /
+                          dram_bytes_per_cycle(chip_, std::min(sharers, split.split.members())) /
+                          share;
+  } else if (load.live > chip_.core_sram() && (graph_.on_array(id) || !streams)) {
+    load.tensor_traffic = real(split.operands) / dram_bytes_per_cycle(chip_) / share;
   }
   load.weight_stalls = std::max(0.0, load.weight_traffic - load.cycles);
   load.tensor_stalls = std::max(0.0, load.tensor_traffic - load.cycles);
@@ -135,7 +141,7 @@ double StageCosts::stage_cost(const Load& load, const Portion& stage, Unit unit)
     const Bytes room =
         workshop_.system.mapping.resident_weights ? sram - std::min(load.live, sram / 2) : 0;
     const double fetched = std::max(0.0, 1 - real(room) / real(std::max<Bytes>(1, load.weights)));
-    const double spilled = load.live > sram ? 1 : 0;
+    const double spilled = pooled == 1 || load.live > sram ? 1 : 0;
     // The weights that would stall most are the ones that stay.
     cycles =
         std::max(cycles + (fetched * fetched * load.weight_stalls + spilled * load.tensor_stalls) /
@@ -173,7 +179,10 @@ std::vector<double> StageCosts::ending_at(std::span<const LayerId> firsts, Layer
     if (unit == Unit::Chip && cores > 1 && units == 1) {
       load.correction = 0;  // it is of stages of one core
     }
-    costs[index] = stage_cost(load, {reached, end, units}, unit);
+    // Cores that no layer could use are better left to other stages.
+    if (unit == Unit::Chip || 8 * load.members >= 7 * units) {
+      costs[index] = stage_cost(load, {reached, end, units}, unit);
+    }
   }
   return costs;
 }

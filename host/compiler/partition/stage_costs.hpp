@@ -14,6 +14,8 @@ struct Outlook {
   bool counts_bytes = false;
   /// Whether the stages of a chip are each taken to have all its DRAM, or their cores' share.
   bool has_whole_dram = false;
+  /// Whether they are taken to wait for it in turn, so that their costs add up.
+  bool takes_turns = false;
 };
 
 /// Estimates any run of layers as a stage, quickly enough to try them all. It learns from the
@@ -27,6 +29,8 @@ class StageCosts {
   /// As `Pipelining::costs`. No stage has more than `longest` layers.
   std::vector<double> ending_at(std::span<const LayerId> firsts, LayerId end, Count units,
                                 Unit unit, LayerId longest = std::numeric_limits<LayerId>::max());
+
+  const Outlook& outlook() const { return outlook_; }
 
   /// Of the tensors that are live across a cut before layer `id`.
   Bytes crossing_bytes(LayerId id) const { return crossing_[id]; }
@@ -44,6 +48,7 @@ class StageCosts {
     double cycles = 0;
     double entry = 0;       // if it is the first
     double correction = 0;  // that placing it has shown
+    Count members = 0;      // that have work
     Bytes weights = 0;
     Bytes live = 0;  // the most bytes of whole tensors alive at once
     Bytes lean = 0;  // the most if they stream

@@ -17,7 +17,7 @@ struct Streaming {
   bool in = false;
   bool out = false;
 
-  auto operator<=>(const Streaming&) const = default;
+  bool operator==(const Streaming&) const = default;
 };
 
 /// Whether the last tensor that is made before a cut can stream across it.

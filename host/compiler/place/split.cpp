@@ -86,8 +86,15 @@ class SplitChooser {
   double own_cost(const SplitChoice& choice) const {
     // Operands take the room of weights too, once they are more than the other layers' need anyway.
     const Bytes usual = system_.chip.core_sram() / 8;
-    return choice.compute +
-           weight_price_ * real(choice.weights + std::max<Bytes>(0, choice.operands - usual));
+    const double room =
+        weight_price_ * real(choice.weights + std::max<Bytes>(0, choice.operands - usual));
+    if (!spills(choice, system_.chip) || !system_.chip.dram) {
+      return choice.compute + room;
+    }
+    // Each member stores what it receives, and loads it again.
+    const Count sharers = std::min(choice.split.members(), system_.chip.cores);
+    return choice.compute + room +
+           2 * real(choice.operands) / dram_bytes_per_cycle(system_.chip, sharers);
   }
 
   SplitChoice choice_of(std::size_t layer) const {

@@ -36,6 +36,11 @@ struct SplitChoice {
   double cycles() const { return compute - hidden + exchange; }
 };
 
+/// Whether the operands leave a member too little SRAM for its weights to pass.
+inline bool spills(const SplitChoice& choice, const ChipSpec& chip) {
+  return 8 * choice.operands > 7 * chip.core_sram();
+}
+
 /// Splits the layers [first, end) over `members` so that together they are quick. A byte of weights
 /// in each member counts as `weight_price` cycles. Gives one choice for each layer.
 std::vector<SplitChoice> choose_splits(const Graph& graph, LayerId first, LayerId end,

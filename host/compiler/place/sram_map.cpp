@@ -233,7 +233,8 @@ class SramMapper {
       const bool after_host = index > 0 && graph_.runs_on_host(plan_.runs[index - 1].first);
       const Range life = between(step_of_run(index) - (after_host ? 2 : 1), step_of_run(index));
       const Bytes free = limit_ - std::max(kept[life.first], kept[life.end() - 1]);
-      const Count places = std::clamp<Count>(free / 2 / largest[index], 2, 2 * isa::kInboundSlots);
+      const Count places =
+          std::clamp<Count>(free / 2 / largest[index], 2, Count{2} * isa::kInboundSlots);
       Range& passage = plan_.passages[index] = {0, places * largest[index]};
       allocate(passage.count, life, passage.first, true);
     }

@@ -143,7 +143,8 @@ const TileChoice* TileMenu::choose(const Staged& staged, Pacing pacing, const St
   if (pacing == Pacing::Paced && staged.any()) {
     pacing = Pacing::Free;
   }
-  const auto [entry, is_new] = choices_.try_emplace({staged, pacing});
+  const auto [entry, is_new] = choices_.try_emplace(
+      {{staged.inputs[0], staged.inputs[1], staged.weights, staged.output}, pacing});
   if (is_new) {
     entry->second = useful_tiles(kernel_, staged, pacing, system_, sharers_);
   }

@@ -41,7 +41,7 @@ class TileMenu {
   Kernel kernel_;
   const SystemSpec& system_;
   Count sharers_;
-  std::map<std::pair<Staged, Pacing>, std::vector<TileChoice>> choices_;
+  std::map<std::pair<std::array<Tier, 4>, Pacing>, std::vector<TileChoice>> choices_;
 };
 
 /// One menu for all kernels that differ only in their layers and tensors.

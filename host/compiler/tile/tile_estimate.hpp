@@ -22,7 +22,7 @@ struct Staged {
 
   bool any() const { return *this != Staged{}; }
   bool any_tensor() const { return *this != Staged{.weights = weights}; }
-  auto operator<=>(const Staged&) const = default;
+  bool operator==(const Staged&) const = default;
 };
 
 /// The staging buffers that a tile needs: two of each where one can fill while the other is used.
