@@ -38,7 +38,7 @@ struct SplitChoice {
 
 /// Whether the operands leave a member too little SRAM for its weights to pass.
 inline bool spills(const SplitChoice& choice, const ChipSpec& chip) {
-  return 8 * choice.operands > 7 * chip.core_sram();
+  return 3 * choice.operands > 2 * chip.core_sram();
 }
 
 /// Splits the layers [first, end) over `members` so that together they are quick. A byte of weights
