@@ -88,16 +88,39 @@ Attempt attempt(const Model& model, const SystemSpec& system, const std::optiona
   return plan == nullptr || layout ? plain : attempt(model, system, plan->layout);
 }
 
+/// What fits a smaller SRAM fits this one too.
+std::optional<Attempt> borrow_layout(const Model& model, const SystemSpec& system) {
+  SystemSpec smaller = system;
+  for (const Count percent : kLowerPercents) {
+    smaller.chip.sram.size = system.chip.sram.size * percent / 100;
+    const Attempt lucky = attempt(model, smaller, std::nullopt);
+    if (const Plan* plan = std::get_if<Plan>(&lucky)) {
+      if (Attempt again = attempt(model, system, plan->layout);
+          std::holds_alternative<Plan>(again)) {
+        return again;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 Plan plan_or_refuse(const Model& model, const SystemSpec& system,
                     const std::optional<Layout>& layout) {
   Attempt result = attempt(model, system, layout);
+  if (std::holds_alternative<Misfit>(result) && !layout) {
+    result = borrow_layout(model, system).value_or(result);
+  }
   if (const Misfit* misfit = std::get_if<Misfit>(&result)) {
     refuse_sram(model, system, misfit->layer, [&](const SystemSpec& larger) {
       return std::holds_alternative<Plan>(attempt(model, larger, layout));
     });
   }
   Plan plan = std::get<Plan>(std::move(result));
-  check_dram(model, plan.pipeline, system.chip);
+  check_dram(model, plan.pipeline, system, [&](const SystemSpec& larger) {
+    const Attempt again = attempt(model, larger, layout);
+    const Plan* other = std::get_if<Plan>(&again);
+    return (other == nullptr ? plan : *other).pipeline.dram_extent;
+  });
   return plan;
 }
 

@@ -43,7 +43,7 @@ Bytes transfer_bytes(Bytes tensor_bytes, const SystemSpec& system) {
                ceil_div(tensor_bytes, isa::kInboundSlots));
   // A tensor in DRAM is staged a transfer at a time, which a small SRAM limits.
   const Bytes largest = std::max(
-      Bytes{256},
+      Bytes{128},
       static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(chip.core_sram() / 16))));
   // Beyond this many, more transfers overlap no better and only lengthen the program.
   constexpr Count kEnough = 256;

@@ -92,6 +92,13 @@ Result run_plan(const SystemSpec& system, const Model& model, const Plan& plan,
                 const RunOptions& options, const std::function<Values()>& values) {
   const Engine engine = options.engine;
   const Outline outline = outline_of(model, plan, system);
+  if (const Count replicas = outline.layout.replicas;
+      replicas > 1 && options.inferences < 2 * replicas) {
+    options.control.on_notice(
+        fmt::format("{} inferences cannot show the steady state of {} replicas, so the throughput "
+                    "is understated; use --inferences {}",
+                    options.inferences, replicas, 4 * replicas));
+  }
   Job job = emit(model, plan, system, options.inferences);
   check_length(job);
   verify_programs(job, system);

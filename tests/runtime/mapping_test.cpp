@@ -131,6 +131,32 @@ TEST_CASE("resnet50 never loses by twice the link") {
   check_never_slower("link.width", 1, 256, "");
 }
 
+TEST_CASE("the DRAM that a refusal advises fits, though the search then goes another way") {
+  const Model model = load_workload("resnet18");
+  Settings settings{"chip.cores=4", "chip.sram.size=1MiB", "chip.dram.size=1MiB"};
+  try {
+    make_plan(model, edge_with(settings));
+    FAIL("it fits");
+  } catch (const FitError& error) {
+    const std::string message = error.what();
+    settings.push_back(message.substr(message.find("chip.dram.size=")));
+  }
+  CHECK_NOTHROW(make_plan(model, edge_with(settings)));
+}
+
+TEST_CASE("many cores that fit a workload still do with more SRAM") {
+  const std::string size = GENERATE("14MiB", "15MiB");
+  CHECK_NOTHROW(make_plan(load_workload("resnet18"),
+                          small_system({"chips=1", "chip.cores=16", "chip.sram.size=" + size})));
+}
+
+TEST_CASE("a slow DRAM that the chips can do without costs nothing") {
+  const Model model = load_workload("resnet18");
+  CHECK(timed({"chips=8", "chip.sram.size=4MiB", "chip.dram.bandwidth=1GB/s"}, model)
+            .throughput_per_s >=
+        0.99 * timed({"chips=8", "chip.sram.size=4MiB", "chip.dram=none"}, model).throughput_per_s);
+}
+
 TEST_CASE("the SRAM that a refusal advises fits, and none that is over 5% smaller does") {
   const Model model = GENERATE(model_of(kEveryOp), model_of(kLargeMaps), load_workload("resnet18"));
   const std::string chips = GENERATE("chips=1", "chips=3");

@@ -11,8 +11,8 @@ namespace {
 /// Of a whole chip, in KiB.
 Count largest_sram(const ChipSpec& chip) { return SramSpec::kLargest / kKiB * chip.cores; }
 
-/// A size in whole KiB that fits, while a thousandth less, or 1 KiB, does not. Planning can succeed
-/// by luck below a size at which it fails, so it also looks through the sizes a little lower.
+/// A size in whole KiB that fits, while neither a thousandth less does, nor any of its lower
+/// shares.
 std::optional<Count> least_that_fits(Count given, Count largest,
                                      const std::function<bool(Count)>& fits) {
   Count too_small = given;
@@ -28,11 +28,10 @@ std::optional<Count> least_that_fits(Count given, Count largest,
       const Count middle = (too_small + enough) / 2;
       (fits(middle) ? enough : too_small) = middle;
     }
-    const std::array percents{97, 94, 91, 85};
-    const auto* const lower = std::ranges::find_if(percents, [&](Count percent) {
+    const auto* const lower = std::ranges::find_if(kLowerPercents, [&](Count percent) {
       return enough * percent / 100 > given && fits(enough * percent / 100);
     });
-    if (lower == percents.end()) {
+    if (lower == kLowerPercents.end()) {
       return enough;
     }
     enough = enough * *lower / 100;
@@ -55,16 +54,19 @@ void refuse_sram(const Model& model, const SystemSpec& system, LayerId layer,
         return fits(larger);
       });
   const char* otherwise = system.chip.dram ? "" : "; or give the chips DRAM (chip.dram)";
+  const char* warning = system.chip.dram ? "" : ". The least SRAM that fits can be very slow";
   if (!enough) {
     throw FitError(
         fmt::format("{}, nor in the largest there is, {}: use a smaller batch or input{}", problem,
                     exact_size(largest_sram(system.chip) * kKiB), otherwise));
   }
-  throw FitError(fmt::format("{}: it is {} short. It fits with chip.sram.size={}KiB{}", problem,
-                             exact_size(*enough * kKiB - size), *enough, otherwise));
+  throw FitError(fmt::format("{}: it is {} short. It fits with chip.sram.size={}KiB{}{}", problem,
+                             exact_size(*enough * kKiB - size), *enough, otherwise, warning));
 }
 
-void check_dram(const Model& model, const Pipeline& pipeline, const ChipSpec& chip) {
+void check_dram(const Model& model, const Pipeline& pipeline, const SystemSpec& system,
+                const std::function<Bytes(const SystemSpec&)>& dram_needed) {
+  const ChipSpec& chip = system.chip;
   if (!chip.dram || pipeline.dram_extent <= chip.dram->size) {
     return;
   }
@@ -79,11 +81,18 @@ void check_dram(const Model& model, const Pipeline& pipeline, const ChipSpec& ch
       largest = !largest || bytes(id) > bytes(*largest) ? id : *largest;
     }
   }
+  // With more DRAM the search goes another way, which may need more again.
+  SystemSpec larger = system;
+  Bytes enough = chip.dram->size;
+  for (Bytes needed = pipeline.dram_extent; needed > enough; needed = dram_needed(larger)) {
+    enough = round_up(needed, kKiB);
+    larger.chip.dram = DramSpec{enough, chip.dram->bandwidth, chip.dram->latency};
+  }
   throw FitError(fmt::format(
       "layer {} and the others of its chip do not fit in {} of DRAM: it is {} short. They fit with "
       "chip.dram.size={}KiB",
       config::quote(model.layers[largest.value_or(kInput)].name), exact_size(chip.dram->size),
-      exact_size(pipeline.dram_extent - chip.dram->size), ceil_div(pipeline.dram_extent, kKiB)));
+      exact_size(enough - chip.dram->size), enough / kKiB));
 }
 
 }  // namespace chiplane

@@ -5,11 +5,17 @@
 // The refusals of a workload that does not fit, each with a size that does.
 namespace chiplane {
 
+/// The search can succeed by luck below a size at which it fails, so these shares of it are tried
+/// too.
+inline constexpr std::array<Count, 4> kLowerPercents{97, 94, 91, 85};
+
 /// Throws `FitError`. `fits` plans for a system that differs in its SRAM.
 [[noreturn]] void refuse_sram(const Model& model, const SystemSpec& system, LayerId layer,
                               const std::function<bool(const SystemSpec&)>& fits);
 
-/// Throws `FitError` if a chip's DRAM is too small for the pipeline.
-void check_dram(const Model& model, const Pipeline& pipeline, const ChipSpec& chip);
+/// Throws `FitError` if a chip's DRAM is too small for the pipeline. `dram_needed` plans for a
+/// system that differs in its DRAM.
+void check_dram(const Model& model, const Pipeline& pipeline, const SystemSpec& system,
+                const std::function<Bytes(const SystemSpec&)>& dram_needed);
 
 }  // namespace chiplane

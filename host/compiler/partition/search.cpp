@@ -5,6 +5,9 @@
 namespace chiplane {
 namespace {
 
+/// Each round places most stages anew, which a longer network cannot afford often.
+constexpr LayerId kShortNetwork = 400;
+
 class Search {
  public:
   Search(Workshop& workshop, Count chips, std::span<const Portion> pinned)
@@ -15,8 +18,8 @@ class Search {
         placer_(workshop, no_pins_) {}
 
   void follow(const Outlook& outlook, bool may_split) {
-    // Each round places most stages anew, which a long network cannot afford often.
-    const auto rounds = std::clamp<Count>(400 / static_cast<Count>(workshop_.graph.layers()), 1, 4);
+    const auto rounds =
+        std::clamp<Count>(static_cast<Count>(kShortNetwork / workshop_.graph.layers()), 1, 4);
     constexpr Count kMostMisfits = 6;
     StageCosts costs(workshop_, outlook);
     std::vector<std::vector<Stage>> tried;
@@ -34,7 +37,7 @@ class Search {
         return;
       }
       ++(try_stages(tried.emplace_back(stages), costs) ? fits : misfits);
-      if (outlook.counts_bytes) {
+      if (outlook.counts_bytes && best_) {
         return;
       }
     }
@@ -44,6 +47,7 @@ class Search {
   bool is_bound_by_dram() const {
     return best_ && best_->interval > std::ranges::max(best_->stage_cycles);
   }
+
   bool is_won() const { return best_ && overflow(*best_) == 0; }
 
   std::variant<Pipeline, Misfit> result() && {
@@ -101,6 +105,9 @@ std::variant<Pipeline, Misfit> search_pipeline(Workshop& workshop, Count chips,
   const ChipSpec& chip = workshop.system.chip;
   Search search(workshop, chips, pinned);
   search.follow({}, true);
+  if (chip.dram && chips * chip.cores > 1 && workshop.graph.layers() <= kShortNetwork) {
+    search.follow({.uses_dram = false}, true);
+  }
   if (chip.dram && chip.cores > 1) {
     search.follow({.has_whole_dram = true}, true);
     if (search.is_bound_by_dram()) {

@@ -26,6 +26,7 @@ StageCosts::StageCosts(Workshop& workshop, const Outlook& outlook)
       graph_(workshop.graph),
       chip_(workshop.system.chip),
       outlook_(outlook),
+      has_dram_(chip_.dram && outlook.uses_dram),
       crossing_(graph_.layers() + 1),
       live_(graph_.layers() + 1),
       port_rate_(port_bytes_per_cycle(chip_)) {
@@ -56,7 +57,7 @@ StageCosts::StageCosts(Workshop& workshop, const Outlook& outlook)
 std::vector<StageCosts::Load>& StageCosts::loads_on(Count members) {
   std::vector<Load>& loads = loads_[members];
   if (loads.empty()) {
-    const double weight_price = outlook_.counts_bytes ? 64 : chip_.dram ? 1.0 / 64 : 1.0 / 16;
+    const double weight_price = outlook_.counts_bytes ? 64 : has_dram_ ? 1.0 / 64 : 1.0 / 16;
     for (const SplitChoice& split :
          choose_splits(graph_, kInput, graph_.layers(), members, weight_price, workshop_.system,
                        workshop_.menus)) {
@@ -79,7 +80,7 @@ StageCosts::Load StageCosts::load_of(LayerId id, const SplitChoice& split, Count
       operands += graph_.tensors[input].bytes();
       rows += (kernel.window.kernel.y + 1) * graph_.tensors[input].row_bytes();
     }
-    if (kernel.sweep.indirect && chip_.dram) {  // the rest of the table can stay there
+    if (kernel.sweep.indirect && has_dram_) {  // the rest of the table can stay there
       weights = std::min(weights, kernel.out.bytes());
     }
   }
@@ -130,14 +131,14 @@ double StageCosts::stage_cost(const Load& load, const Portion& stage, Unit unit)
   if (outlook_.counts_bytes) {
     return real(load.weights + tensors);
   }
-  if (!chip_.dram && load.weights + tensors > sram) {
+  if (!has_dram_ && load.weights + tensors > sram) {
     return kUnfit;
   }
 
   const double in = crossing_cycles(stage.first, stage.units, unit);
   const double out = crossing_cycles(stage.end, stage.units, unit);
   double cycles = load.cycles / real(pooled) + load.entry;
-  if (chip_.dram) {
+  if (has_dram_) {
     const Bytes room =
         workshop_.system.mapping.resident_weights ? sram - std::min(load.live, sram / 2) : 0;
     const double fetched = std::max(0.0, 1 - real(room) / real(std::max<Bytes>(1, load.weights)));
@@ -149,7 +150,7 @@ double StageCosts::stage_cost(const Load& load, const Portion& stage, Unit unit)
                  (fetched * load.weight_traffic + spilled * load.tensor_traffic) / real(pooled));
   }
   // Tensors without buffers of their own cross while the stage waits.
-  if (chip_.dram &&
+  if (has_dram_ &&
       load.live + (crossing_[stage.first] + crossing_[stage.end]) / stage.units > sram) {
     cycles += in + out;
   }
@@ -196,7 +197,7 @@ bool StageCosts::needs_splitting(Count chips) {
   }
   return std::ranges::any_of(loads, [&](const Load& load) {
     const bool is_large = load.weights + load.lean > chip_.sram.size;
-    return (is_large && !chip_.dram) || (is_large ? time(load) : load.cycles) * real(chips) > total;
+    return (is_large && !has_dram_) || (is_large ? time(load) : load.cycles) * real(chips) > total;
   });
 }
 

@@ -12,6 +12,8 @@ struct Outlook {
   bool streams = true;
   /// Whether the cost is the SRAM that a stage needs, and not its time.
   bool counts_bytes = false;
+  /// Whether a stage may count on DRAM, if there is any.
+  bool uses_dram = true;
   /// Whether the stages of a chip are each taken to have all its DRAM, or their cores' share.
   bool has_whole_dram = false;
   /// Whether they are taken to wait for it in turn, so that their costs add up.
@@ -71,6 +73,7 @@ class StageCosts {
   const Graph& graph_;
   const ChipSpec& chip_;
   Outlook outlook_;
+  bool has_dram_;
   std::vector<Bytes> crossing_;
   std::vector<Bytes> live_;
   std::vector<double> link_cycles_;  // of each cut

@@ -91,9 +91,9 @@ void BandSchedule::make_band(Stream& stream, const Visit& visit) {
   }
   stream.ring.rows = std::max(stream.ring.rows, band.end() - oldest);
   stream.done = band.end();
-  if (graph_.on_array(stream.ring.tensor)) {
-    stream.ready = stream.done;
-  }
+  // The array reads the vector unit's results a band late, and has other work meanwhile.
+  const bool is_last = next_band(stream).count == 0;
+  stream.ready = is_last || graph_.on_array(stream.ring.tensor) ? stream.done : band.first;
   visit(stream.ring.tensor, band);
 }
 
@@ -108,13 +108,9 @@ bool BandSchedule::take_turns(const Visit& visit) {
     lead_ = std::min(1.0, real(round_) / real(rounds_));
   }
 
-  // The array reads the vector unit's results a round late, and has other work meanwhile.
-  bool goes_on = false;
-  for (Stream& stream : streams_) {
-    stream.ready = stream.done;
-    goes_on = goes_on || (stream.is_made && next_band(stream).count > 0);
-  }
-  return goes_on;
+  return std::ranges::any_of(streams_, [&](const Stream& stream) {
+    return stream.is_made && next_band(stream).count > 0;
+  });
 }
 
 void BandSchedule::walk(const Visit& visit) {
@@ -144,11 +140,16 @@ std::vector<RowRing> BandSchedule::rings() const {
   std::vector<RowRing> rings;
   rings.reserve(streams_.size());
   for (const Stream& stream : streams_) {
-    // One more band lets two queues use the ring at once.
+    // Room for what a reader takes at a time lets two queues use the ring at once.
     const GraphTensor& tensor = graph_.tensors[stream.ring.tensor];
     const bool is_shared = stream.crosses_units || tensor.is_output || tensor.last_reader > last;
     RowRing ring = stream.ring;
-    ring.rows = std::min(tensor.rows, round_up(ring.rows, ring.band) + (is_shared ? ring.band : 0));
+    Count slack = ring.band;
+    for (const Read& read : stream.readers) {
+      const RowRing& reader = streams_[read.reader].ring;
+      slack = std::max(slack, reader.band * tensor.rows / graph_.tensors[reader.tensor].rows);
+    }
+    ring.rows = std::min(tensor.rows, round_up(ring.rows + (is_shared ? slack : 0), ring.band));
     rings.push_back(ring);
   }
   std::ranges::sort(rings, {}, &RowRing::tensor);
