@@ -258,7 +258,7 @@ std::optional<RunCost> RunCosts::cost_whole(const RunOption& run, Supply supply,
   } else if (graph_.on_array(
                  run.first)) {  // its neighbours lose their cover, and so does the exchange
     for (const LayerId id : {run.first - 1, run.end}) {
-      cost.cycles += holdings_.stage.has(id) ? split_of(id).hidden / 2 : 0;
+      cost.cycles += holdings_.stage.has(id) ? split_of(id).hidden * 3 / 4 : 0;
     }
     cost.cycles += split.banded ? std::min(split.compute, split.exchange) / 2 : 0;
   }
@@ -328,7 +328,7 @@ std::optional<RunCost> RunCosts::cost_banded(const RunOption& run, Supply supply
   // The units share banks, and layers take turns only once the run is in its stride. The first rows
   // must come, and the last go, while both rest.
   const double exposed = 0.1 + 0.25 * run.lead;
-  const double compute = std::max(matrix, vector) + exposed * std::min(matrix, vector) +
+  const double compute = overlapped(matrix, vector) + exposed * std::min(matrix, vector) +
                          run.lead * (after.weight_stalls - before.weight_stalls);
   return RunCost{.supply = supply,
                  .cycles = std::max(compute, real(through_host) * host_cost_) +
