@@ -111,7 +111,8 @@ class System : public Node {
     const ByteString hidden = evaluate(first_layer_, input_);
     while (received_ < std::ssize(hidden)) {
       wait_until([&] { return in_.front(kernel_now()) != nullptr; });
-      const Packet& packet = *in_.front(kernel_now());
+      // A copy, since others arrive while it is written, and move the queue.
+      const Packet packet = *in_.front(kernel_now());
       second_.write(kSource + packet.offset, packet.data);
       received_ += packet.size();
       in_.release(kernel_now());
