@@ -89,12 +89,15 @@ TileEstimate TileEstimator::estimate(const Tile& tile) const {
   double first_bytes = 0;
   double all_bytes = 0;
   double waiting = 0;
-  const auto stage = [&](Tier tier, Bytes bytes, double cost, Count times) {
+  const auto stage = [&](Bytes bytes, double cost, Count times) {
     first_bytes += cost;
     estimate.instructions += real(times);
     all_bytes += cost * real(times);
-    estimate.tensor_traffic += tier == Tier::Dram ? cost * real(times) / dram_rate_ : 0;
     return bytes * std::min<Count>(times, 2);
+  };
+  const auto stage_tensor = [&](Tier tier, Bytes bytes, double cost, Count times) {
+    estimate.tensor_traffic += tier == Tier::Dram ? cost * real(times) / dram_rate_ : 0;
+    return stage(bytes, cost, times);
   };
   const auto await = [&](Tier tier, Count times) {
     estimate.fetches = std::max(estimate.fetches, times);
@@ -104,19 +107,19 @@ TileEstimate TileEstimator::estimate(const Tile& tile) const {
   for (std::size_t n = 0; n < staged_.inputs.size(); ++n) {
     if (const Tier tier = staged_.inputs.at(n); tier != Tier::Sram) {
       const double cost = moving_cost(tier, {0, kernel_.input_box(n)}, piece.input(n));
-      need.inputs.at(n) = stage(tier, piece.input(n).bytes(), cost, moves.inputs.at(n));
+      need.inputs.at(n) = stage_tensor(tier, piece.input(n).bytes(), cost, moves.inputs.at(n));
       await(tier, moves.inputs.at(n));
     }
   }
   if (const Bytes bytes = piece.slice.weights.count; staged_.weights != Tier::Sram) {
-    need.weights = stage(Tier::Ring, bytes, real(bytes), moves.weights);
+    need.weights = stage(bytes, real(bytes), moves.weights);
     estimate.weight_traffic = real(bytes) * real(moves.weights);
     await(Tier::Dram, moves.weights);
   }
   if (staged_.output != Tier::Sram) {
     const double cost =
         kernel_.provisional ? 0 : moving_cost(staged_.output, kernel_.output_at(0), piece.out);
-    need.outputs = stage(staged_.output, result_bytes(kernel_, piece), cost, moves.outputs);
+    need.outputs = stage_tensor(staged_.output, result_bytes(kernel_, piece), cost, moves.outputs);
   }
 
   // With two buffers, a piece's fetch, latency and use must fit in the time of two pieces.
