@@ -27,6 +27,22 @@
 #define VL_SHIFTRS_QQI chiplane::wide::signed_shift
 #define VL_ZERO_W chiplane::wide::zero
 
+namespace chiplane {
+
+/// The largest power of two that divides `bytes`, up to a cache line. An array that starts on such
+/// a boundary has the arrays within it on theirs.
+constexpr std::size_t boundary_for(std::size_t bytes) {
+  return std::min<std::size_t>(bytes & -bytes, 64);
+}
+
+/// A memory whose words do not straddle cache lines needlessly.
+template <class Word, std::size_t Depth>
+using Memory [[gnu::aligned(boundary_for(sizeof(Word) * Depth))]] = VlUnpacked<Word, Depth>;
+
+}  // namespace chiplane
+
+#define VlUnpacked chiplane::Memory
+
 // What runs in every cycle has those inlined, and what runs once is not worth optimising.
 #undef VL_INLINE_OPT
 #undef VL_ATTR_COLD
