@@ -3,6 +3,7 @@
 // The compiler reads this before a core's Verilated C++, which then calls these operations in place
 // of Verilator's own. docs/architecture.md has the reasons.
 
+#include "aligned_memory.hpp"
 #include "wide_values.hpp"
 
 #undef VL_COND_WIWW
@@ -27,21 +28,8 @@
 #define VL_SHIFTRS_QQI chiplane::wide::signed_shift
 #define VL_ZERO_W chiplane::wide::zero
 
-namespace chiplane {
-
-/// The largest power of two that divides `bytes`, up to a cache line. An array that starts on such
-/// a boundary has the arrays within it on theirs.
-constexpr std::size_t boundary_for(std::size_t bytes) {
-  return std::min<std::size_t>(bytes & -bytes, 64);
-}
-
-/// A memory whose words do not straddle cache lines needlessly.
-template <class Word, std::size_t Depth>
-using Memory [[gnu::aligned(boundary_for(sizeof(Word) * Depth))]] = VlUnpacked<Word, Depth>;
-
-}  // namespace chiplane
-
-#define VlUnpacked chiplane::Memory
+#pragma GCC diagnostic ignored "-Wignored-attributes"  // of an array within another
+#define VlUnpacked chiplane::AlignedMemory
 
 // What runs in every cycle has those inlined, and what runs once is not worth optimising.
 #undef VL_INLINE_OPT
