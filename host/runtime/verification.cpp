@@ -36,9 +36,9 @@ void verify_accounts(const Model& model, const Measurement& measured) {
 }
 
 void Verifier::keep_ahead_of(double share) {
-  // While a pipeline of chips fills, a processor is free.
-  constexpr Count kAhead = 4;
-  const Count wanted = static_cast<Count>(share * real(inferences_)) + kAhead;
+  // A processor is free while a pipeline of chips fills, and again while it drains.
+  constexpr Count kAtFirst = 8;
+  const Count wanted = std::max(kAtFirst, static_cast<Count>(share * real(inferences_)) + 1);
   while (std::ssize(signatures_) < std::min(wanted, inferences_)) {
     evaluate_next();
   }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Cycles kCyclesBetweenReports = 256;
 /// How far a long stint gets ahead before SystemC's thread, having caught up with it, is woken.
-constexpr Cycles kLead = 8'192;
+constexpr Cycles kLead = 1'024;
 
 /// Going to sleep and being woken takes longer than a brief stint, so a thread first looks on for
 /// about as long as a few of those. Returns whether `happened`.
