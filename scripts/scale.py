@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from pages import rewrite, table
-from timing import PROCESSORS, figure, in_rounds, run
+from timing import PROCESSORS, figure, gain, in_rounds, in_turns, middle, run
 
 MANY_CORES = "resnet18 --set chips=1 --set chip.cores=16"
 FRAME = "yolov3 --set workload.input_size=1920x1088 --set chip.sram.size=8MiB --set chips=4"
@@ -29,14 +29,15 @@ def rivals(count: int) -> Iterator[None]:
 def threads_row(name: str, arguments: str, busy: int) -> list[str]:
     ways = [(1, 2), (2, 2)] if busy else [(1, 1), (1, 2), (2, 2)]
     with rivals(busy):
-        runs = in_rounds(
-            1 if busy else 3,
+        rounds = in_turns(
+            1 if busy else 7,
             *[partial(run, f"{arguments} --threads {threads}", most) for threads, most in ways],
         )
-    if len({one.output for one in runs}) != 1:
+    if len({one.output for way in rounds for one in way}) != 1:
         sys.exit(f"The JSON of {arguments} depends on the threads")
+    runs = [middle(way) for way in rounds]
     cells = [figure(one.seconds) for one in runs]
-    gains = [figure(one.seconds / runs[-1].seconds) for one in runs[:-1]]
+    gains = [gain(way, rounds[-1]) for way in rounds[:-1]]
     blank = [""] if busy else []
     in_use = figure(runs[-1].processor_seconds / runs[-1].seconds)
     return [name, str(busy), *blank, *cells, *blank, *gains, in_use]

@@ -5,7 +5,7 @@ import math
 import subprocess
 
 from pages import ROOT, Report, rewrite, table
-from timing import Timed, figure, in_rounds, run, timed
+from timing import Timed, figure, gain, in_rounds, in_turns, middle, run, timed
 
 ARRAY_MACS = 32 * 32
 BASELINE_CYCLES = 1_000_000
@@ -21,26 +21,27 @@ def macs_of(report: Report) -> int:
 
 
 def against_arrays() -> str:
-    baseline, rtl, own, fast, frame = in_rounds(
-        5,
+    baseline, rtl, own, fast, frame = in_turns(
+        11,
         lambda: array("baseline", BASELINE_CYCLES),
         lambda: run("resnet50 --threads 1"),
         lambda: array("own_array", OWN_CYCLES),
         lambda: run("resnet50 --engine fast"),
         lambda: run("yolov3 --set workload.input_size=1920x1088 --engine fast"),
     )
-    baseline_rate = ARRAY_MACS * BASELINE_CYCLES / baseline.seconds
-    rows = [
-        [name, figure(one.seconds), figure(macs / one.seconds / 1e6)]
-        + [figure(macs / one.seconds / baseline_rate), figure(one.mebibytes)]
-        for name, one, macs in [
-            ("the baseline array", baseline, ARRAY_MACS * BASELINE_CYCLES),
-            ("**`rtl`, `resnet50`**", rtl, macs_of(rtl.report)),
-            ("our array alone", own, ARRAY_MACS * OWN_CYCLES),
-            ("`fast`, `resnet50`", fast, macs_of(fast.report)),
-            ("`fast`, `yolov3` at 1920x1088", frame, macs_of(frame.report)),
-        ]
-    ]
+    baseline_macs = ARRAY_MACS * BASELINE_CYCLES
+    rows = []
+    for name, runs, macs in [
+        ("the baseline array", baseline, baseline_macs),
+        ("**`rtl`, `resnet50`**", rtl, macs_of(rtl[0].report)),
+        ("our array alone", own, ARRAY_MACS * OWN_CYCLES),
+        ("`fast`, `resnet50`", fast, macs_of(fast[0].report)),
+        ("`fast`, `yolov3` at 1920x1088", frame, macs_of(frame[0].report)),
+    ]:
+        one = middle(runs)
+        cells = [figure(one.seconds), figure(macs / one.seconds / 1e6)]
+        times = gain(baseline, runs, macs / baseline_macs)
+        rows.append([name, *cells, times, figure(one.mebibytes)])
     return table(["", "Seconds", "M MAC/s", "Times the baseline", "MiB"], rows, range(1, 5))
 
 

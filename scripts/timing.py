@@ -56,10 +56,24 @@ def middle(runs: Sequence[Timed]) -> Timed:
     return sorted(runs, key=lambda one: one.seconds)[len(runs) // 2]
 
 
-def in_rounds(rounds: int, *measures: Callable[[], Timed]) -> list[Timed]:
-    """The median of each. They take turns, so that a drift in the machine's speed falls on all."""
+def in_turns(rounds: int, *measures: Callable[[], Timed]) -> list[Sequence[Timed]]:
+    """The runs of each. They take turns, so that a drift in the machine's speed falls on all."""
     all_rounds = [[measure() for measure in measures] for _ in range(rounds)]
-    return [middle(runs) for runs in zip(*all_rounds, strict=True)]
+    return list(zip(*all_rounds, strict=True))
+
+
+def in_rounds(rounds: int, *measures: Callable[[], Timed]) -> list[Timed]:
+    """The median of each."""
+    return [middle(runs) for runs in in_turns(rounds, *measures)]
+
+
+def gain(slow: Sequence[Timed], quick: Sequence[Timed], work: float = 1) -> str:
+    """Of the medians, when `quick` does `work` times as much; then the range of the rounds."""
+    of_medians = figure(work * middle(slow).seconds / middle(quick).seconds)
+    each = [work * one.seconds / other.seconds for one, other in zip(slow, quick, strict=True)]
+    if slow is quick or len(each) == 1:
+        return of_medians
+    return f"{of_medians} ({figure(min(each))} to {figure(max(each))})"
 
 
 def figure(number: float) -> str:
