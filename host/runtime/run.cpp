@@ -53,10 +53,12 @@ Outcome simulate_and_verify(const SystemSpec& system, const Model& model, const 
   const Arithmetic arithmetic = arithmetic_of(model, plan, system);
   Verifier verifier(model, parameters, arithmetic, inputs, options.inferences);
   RunControl control = options.control;
+  double done = 0;
   control.on_progress = [&](double share) {
     options.control.on_progress(share);
-    verifier.keep_ahead_of(share);
+    done = share;
   };
+  control.spare_work = [&] { return verifier.step_ahead_of(done); };
   Digest digest;
   ByteString received;
   control.on_outputs = [&](std::span<const std::uint8_t> outputs) {

@@ -35,13 +35,17 @@ void verify_accounts(const Model& model, const Measurement& measured) {
   }
 }
 
-void Verifier::keep_ahead_of(double share) {
+bool Verifier::step_ahead_of(double share) {
   // A processor is free while a pipeline of chips fills, and again while it drains.
   constexpr Count kAtFirst = 8;
+  constexpr Bytes kEnoughOutputs = 16 * kMiB;
   const Count wanted = std::max(kAtFirst, static_cast<Count>(share * real(inferences_)) + 1);
-  while (std::ssize(signatures_) < std::min(wanted, inferences_)) {
-    evaluate_next();
+  const Bytes held = expected_.empty() ? 0 : std::ssize(expected_) * std::ssize(expected_.front());
+  if (std::ssize(signatures_) >= std::min(wanted, inferences_) || held >= kEnoughOutputs) {
+    return false;
   }
+  evaluate_next();
+  return true;
 }
 
 void Verifier::take_outputs(std::span<const std::uint8_t> outputs) {

@@ -24,9 +24,9 @@ class Verifier {
         inputs_(inputs),
         inferences_(inferences) {}
 
-  /// Evaluates the reference until it has done this share of the inferences, and a few more. Called
-  /// with a simulation's progress, it does its work while that runs.
-  void keep_ahead_of(double share);
+  /// Evaluates one more inference, unless the reference is far enough ahead of a simulation that
+  /// has done this share of them. Returns whether it did.
+  bool step_ahead_of(double share);
 
   /// Compares the outputs of the next inferences, so that neither side need be kept.
   void take_outputs(std::span<const std::uint8_t> outputs);

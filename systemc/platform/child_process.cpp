@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -80,10 +81,15 @@ bool read_exactly(int descriptor, void* data, std::size_t size) {
   return true;
 }
 
+bool would_block(int descriptor) {
+  pollfd watched{.fd = descriptor, .events = POLLIN};
+  return poll(&watched, 1, 0) == 0;
+}
+
 }  // namespace
 
 std::string run_in_child(const std::function<std::string(const Reporter&)>& work,
-                         const Reporter& on_report) {
+                         const Reporter& on_report, const std::function<bool()>& spare_work) {
   std::fflush(nullptr);
   std::array<int, 2> ends{};
   const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
@@ -97,8 +103,13 @@ std::string run_in_child(const std::function<std::string(const Reporter&)>& work
   close(ends[1]);
 
   Header header{Record::Report, 0};
+  const auto await_report = [&] {
+    while (would_block(ends[0]) && spare_work()) {
+    }
+    return read_exactly(ends[0], &header, sizeof header) && header.record == Record::Report;
+  };
   try {
-    while (read_exactly(ends[0], &header, sizeof header) && header.record == Record::Report) {
+    while (await_report()) {
       if (std::string report(header.report_bytes, 0);
           read_exactly(ends[0], report.data(), report.size())) {
         on_report(report);

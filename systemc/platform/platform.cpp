@@ -181,9 +181,6 @@ Measurement run_platform(Engine engine, const SystemSpec& system, const Job& job
                          std::span<const std::filesystem::path> libraries,
                          const RunControl& control) {
   Measurement measurement;
-  if (engine == Engine::Rtl) {
-    control.on_progress(0);  // loading the SRAMs takes a while, which the caller can use
-  }
   elaborate([&] {
     Monitor monitor(job, system, control);
     HostMemory host(job.host, job.host_tasks, job.data);

@@ -107,7 +107,8 @@ Measurement simulate(Engine engine, const SystemSpec& system, const Job& job,
         } else {
           outputs.insert(outputs.end(), news.outputs.begin(), news.outputs.end());
         }
-      });
+      },
+      control.spare_work);
   auto measurement = unpacked<Measurement>(received);
   measurement.outputs = std::move(outputs);
   return measurement;

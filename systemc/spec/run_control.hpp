@@ -32,6 +32,8 @@ struct RunControl {
   std::function<void(double)> on_progress = [](double) {};
   /// If set, it is given each inference's outputs in turn, and the measurement holds none.
   std::function<void(std::span<const std::uint8_t>)> on_outputs;
+  /// Called while the simulation has no news. It does a piece of work, or returns false.
+  std::function<bool()> spare_work = [] { return false; };
   /// Called with a line for the user before a slow step, such as Verilating a new core shape.
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 };
