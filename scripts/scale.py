@@ -4,12 +4,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from pages import rewrite, table
-from timing import PROCESSORS, figure, gain, in_rounds, in_turns, middle, run
+from timing import PROCESSORS, Timed, figure, gain, in_rounds, in_turns, middle, run
 
 MANY_CORES = "resnet18 --set chips=1 --set chip.cores=16"
 FRAME = "yolov3 --set workload.input_size=1920x1088 --set chip.sram.size=8MiB --set chips=4"
@@ -26,21 +28,29 @@ def rivals(count: int) -> Iterator[None]:
         yield
 
 
+def two_at_once(arguments: str) -> Timed:
+    """The later to end of two runs that share nothing but the two processors."""
+    with ThreadPoolExecutor(2) as pool:
+        return max(pool.map(partial(run, processors=2), [arguments] * 2), key=attrgetter("seconds"))
+
+
 def threads_row(name: str, arguments: str, busy: int) -> list[str]:
-    ways = [(1, 2), (2, 2)] if busy else [(1, 1), (1, 2), (2, 2)]
+    one, two = [f"{arguments} --threads {threads}" for threads in [1, 2]]
+    ways = {"B": partial(run, one, 2), "C": partial(run, two, 2)}
+    if not busy:
+        ways = {"A": partial(run, one, 1), **ways, "D": partial(two_at_once, one)}
     with rivals(busy):
-        rounds = in_turns(
-            1 if busy else 7,
-            *[partial(run, f"{arguments} --threads {threads}", most) for threads, most in ways],
-        )
-    if len({one.output for way in rounds for one in way}) != 1:
+        runs = dict(zip(ways, in_turns(1 if busy else 7, *ways.values()), strict=True))
+    if len({each.output for way in runs.values() for each in way}) != 1:
         sys.exit(f"The JSON of {arguments} depends on the threads")
-    runs = [middle(way) for way in rounds]
-    cells = [figure(one.seconds) for one in runs]
-    gains = [gain(way, rounds[-1]) for way in rounds[:-1]]
-    blank = [""] if busy else []
-    in_use = figure(runs[-1].processor_seconds / runs[-1].seconds)
-    return [name, str(busy), *blank, *cells, *blank, *gains, in_use]
+    seconds = [figure(middle(runs[way]).seconds) if way in runs else "" for way in "ABCD"]
+    gains = [
+        gain(runs[slow], runs[quick], work) if slow in runs else ""
+        for slow, quick, work in [("A", "C", 1), ("B", "C", 1), ("A", "D", 2)]
+    ]
+    threaded = middle(runs["C"])
+    in_use = figure(threaded.processor_seconds / threaded.seconds)
+    return [name, str(busy), *seconds, *gains, in_use]
 
 
 def threads() -> str:
@@ -49,9 +59,9 @@ def threads() -> str:
         ("`resnet50`, two chips, 16 inferences", "resnet50 --inferences 16"),
         ("`resnet18`, 16 cores, 4 inferences", MANY_CORES),
     ]
-    heads = ["", "Rivals", "A: one processor", "B: one thread", "C: two threads", "A / C", "B / C"]
+    heads = ["", "Rivals", *"ABCD", "A / C", "B / C", "2 A / D", "Processors used in C"]
     rows = [threads_row(*case, busy) for case in cases for busy in [0, 4]]
-    return table([*heads, "Processors used in C"], rows, range(1, 8))
+    return table(heads, rows, range(1, len(heads)))
 
 
 def chain(folder: Path, layers: int) -> Path:
