@@ -6,6 +6,7 @@
 #include "core/design.hpp"
 #include "spec/core_shape.hpp"
 #include "spec/error.hpp"
+#include "spec/waveform.hpp"
 
 namespace chiplane {
 namespace {
@@ -77,9 +78,7 @@ void VerilatedCore::preload(const Segment& segment) {
 }
 
 void VerilatedCore::record(const WaveRequest& waves) {
-  if (!model_->open_waves(waves.file.c_str())) {
-    throw InputError("cannot write the waveform to " + waves.file.string());
-  }
+  open_waveform(waves.file, [&] { return model_->open_waves(waves.file.c_str()); });
   recorded_ = {waves.begin, waves.end};
 }
 

@@ -6,6 +6,7 @@
 #include <verilated_fst_c.h>
 
 #include "spec/error.hpp"
+#include "spec/waveform.hpp"
 
 namespace chiplane {
 
@@ -23,10 +24,10 @@ RtlContext::RtlContext(std::uint64_t seed) : context_(std::make_unique<Verilated
 RtlContext::~RtlContext() = default;
 
 void RtlContext::open_waves(const std::string& file) {
-  waves_->open(file.c_str());
-  if (!waves_->isOpen()) {
-    throw InputError("cannot write the waveform to " + file);
-  }
+  open_waveform(file, [&] {
+    waves_->open(file.c_str());
+    return waves_->isOpen();
+  });
 }
 
 void RtlContext::sample(std::uint64_t picoseconds) {

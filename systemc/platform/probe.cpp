@@ -7,6 +7,7 @@
 
 #include "core/design.hpp"
 #include "spec/error.hpp"
+#include "spec/waveform.hpp"
 
 namespace chiplane {
 namespace {
@@ -44,8 +45,8 @@ Probe::Probe(const std::filesystem::path& library, std::uint64_t seed,
   // Verilator takes a seed of zero as leave to choose its own.
   model_.reset(reinterpret_cast<ProbeFactory*>(factory)(
       static_cast<int>(seed % std::numeric_limits<int>::max()) + 1));
-  if (waves && !model_->open_waves(waves->c_str())) {
-    throw InputError("cannot write the waveform to " + waves->string());
+  if (waves) {
+    open_waveform(*waves, [&] { return model_->open_waves(waves->c_str()); });
   }
 }
 

@@ -1,8 +1,8 @@
-#include <fstream>
 
 #include "fabric/kernel.hpp"
 #include "link/scene.hpp"
 #include "spec/error.hpp"
+#include "spec/waveform.hpp"
 
 namespace chiplane::bench {
 namespace {
@@ -24,16 +24,16 @@ void trace_ends(sc_core::sc_trace_file* file, const std::vector<sc_core::sc_obje
 
 /// Records the bytes that have passed each end of a link. The file's picosecond is a cycle.
 TraceFile open_waves(const std::string& name) {
-  // SystemC adds the suffix itself, and opens the file only once the simulation runs.
+  // SystemC adds the suffix itself.
   constexpr std::string_view kSuffix = ".vcd";
   if (!name.ends_with(kSuffix)) {
     throw InputError("the waveform's name must end in .vcd, unlike " + name);
   }
-  if (!std::ofstream(name)) {
-    throw InputError("cannot write the waveform to " + name);
-  }
-  TraceFile file(sc_core::sc_create_vcd_trace_file(name.substr(0, name.rfind(kSuffix)).c_str()),
-                 sc_core::sc_close_vcd_trace_file);
+  TraceFile file(nullptr, sc_core::sc_close_vcd_trace_file);
+  open_waveform(name, [&] {
+    file.reset(sc_core::sc_create_vcd_trace_file(name.substr(0, name.rfind(kSuffix)).c_str()));
+    return file != nullptr;
+  });
   trace_ends(file.get(), sc_core::sc_get_top_level_objects());
   return file;
 }
